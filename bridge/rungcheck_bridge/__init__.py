@@ -1,0 +1,1 @@
+"""The bridge to Lean: toolchain, terms, the process, certificates and cross-checking."""

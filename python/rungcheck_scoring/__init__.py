@@ -1,0 +1,1 @@
+"""Models, readers, the exact scorer and statistics. Knows nothing of Lean."""

@@ -1,0 +1,125 @@
+"""What scoring a claim gives: the verdict and its figures."""
+
+from fractions import Fraction
+from typing import Literal
+
+from pydantic import Field, InstanceOf
+
+from rungcheck_scoring.bars import Bar, Thresholds, rung
+from rungcheck_scoring.claim import Claim
+from rungcheck_scoring.errors import VerificationError
+from rungcheck_scoring.evaluation import Caveat, Task
+from rungcheck_scoring.exact import fraction_text
+from rungcheck_scoring.frozen import Frozen
+
+Verdict = Literal["solved", "unattested", "not_solved"]
+
+
+class Score(Frozen):
+    """The verdict on a claim. Rates are exact."""
+
+    claim: InstanceOf[Claim] = Field(repr=False)
+    verdict: Verdict
+    failed: tuple[Bar, ...]
+    highest_rung: int | None
+    """The highest rung whose four bars are met, whatever is attested."""
+    trials: int
+    successes: int
+    # The exact mean can have more digits than `repr` will write.
+    mean_rate: InstanceOf[Fraction] = Field(repr=False)
+    min_rate: InstanceOf[Fraction] | None
+    fewest_trials: int | None
+    shortfall: int | None
+    """The fewest failed trials that would have had to succeed to meet the floor and the mean bar.
+
+    None if no outcomes of these same trials would meet them.
+    """
+
+    @property
+    def bars(self) -> Thresholds:
+        return self.claim.bars
+
+    @property
+    def rung(self) -> int | None:
+        return self.bars.rung
+
+    @property
+    def bars_met(self) -> bool:
+        return not self.failed
+
+    @property
+    def caveats(self) -> tuple[Caveat, ...]:
+        return self.claim.evaluation.caveats
+
+    @property
+    def per_task(self) -> tuple[Task, ...]:
+        return self.claim.evaluation.tasks
+
+    @property
+    def tasks(self) -> int:
+        return len(self.per_task)
+
+    @property
+    def crashed(self) -> int:
+        return sum(task.crashed for task in self.per_task)
+
+    @property
+    def assisted(self) -> int:
+        return sum(task.assisted for task in self.per_task)
+
+    @property
+    def margins(self) -> dict[Bar, Fraction | int | None]:
+        """Each figure less its bar: negative where it is missed, None where no task gives one."""
+        bars, fewest, lowest = self.bars, self.fewest_trials, self.min_rate
+        return {
+            "min_tasks": self.tasks - bars.min_tasks,
+            "min_trials": None if fewest is None else fewest - bars.min_trials,
+            "min_rate": None if lowest is None else lowest - bars.min_rate,
+            "min_mean": self.mean_rate - bars.min_mean,
+        }
+
+    def require_rung(self, k: int) -> None:
+        """Raise `VerificationError` unless a complete, fully attested run reaches rung `k`."""
+        required, reasons = rung(k), []
+        if self.highest_rung is None:
+            reasons.append("no rung's bars are met")
+        elif self.highest_rung < k:
+            reasons.append(f"the highest rung whose bars are met is {self.highest_rung}")
+        if not self.claim.attestations.all_attested:
+            reasons.append("not all three facts are attested")
+        if "incomplete" in self.caveats:
+            reasons.append("the run is incomplete")
+        if reasons:
+            raise VerificationError(f"{required.label} is required, but {'; '.join(reasons)}")
+
+    def to_json(self) -> dict[str, object]:
+        """The fields that `--json` prints."""
+        return {
+            "verdict": self.verdict,
+            "policy": self.claim.evaluation.policy,
+            "bars": self.bars.to_json(),
+            "rung": self.rung,
+            "caveats": list(self.caveats),
+            "host": self.claim.attestations.host,
+            "attestations": self.claim.attestations.stated,
+            "bars_met": self.bars_met,
+            "failed": list(self.failed),
+            "margins": {
+                bar: None if margin is None else fraction_text(Fraction(margin))
+                for bar, margin in self.margins.items()
+            },
+            "highest_rung": self.highest_rung,
+            "shortfall": self.shortfall,
+            "tasks": self.tasks,
+            "trials": self.trials,
+            "successes": self.successes,
+            "crashed": self.crashed,
+            "assisted": self.assisted,
+            "mean_rate": fraction_text(self.mean_rate),
+            "min_rate": None if self.min_rate is None else fraction_text(self.min_rate),
+            "notes": list(self.claim.evaluation.notes),
+            "per_task": [
+                {"name": task.name, "successes": task.successes, "trials": task.trials}
+                for task in self.per_task
+            ],
+        }

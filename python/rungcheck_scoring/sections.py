@@ -1,0 +1,26 @@
+"""Output for people as plain data, which the terminal, notebooks and reports each lay out."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of plain text. Whoever lays them out escapes them."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    text_columns: int = 1
+    """How many leading columns are words; the rest are figures, aligned right."""
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading over paragraphs and tables."""
+
+    title: str
+    parts: tuple[str | Table, ...]
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 task` or `1,200 tasks`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
