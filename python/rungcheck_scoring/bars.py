@@ -1,7 +1,7 @@
 """The four bars of `Solved`, and the ladder of rungs."""
 
 from fractions import Fraction
-from typing import Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from pydantic import PlainValidator
 
@@ -27,6 +27,17 @@ class Thresholds(Frozen):
     min_rate: Rate
     min_trials: Count
     min_tasks: Count
+
+    if TYPE_CHECKING:  # a rate goes in as text or a number, and is kept as a Fraction
+
+        def __init__(
+            self,
+            *,
+            min_mean: Fraction | str | float,
+            min_rate: Fraction | str | float,
+            min_trials: int,
+            min_tasks: int,
+        ) -> None: ...
 
     @property
     def rung(self) -> int | None:
@@ -59,7 +70,7 @@ def rung(k: int) -> Thresholds:
     )
 
 
-def choose_bars(k: int | None = None, **overrides: object) -> Thresholds:
+def choose_bars(k: int | None = None, **overrides: Any) -> Thresholds:
     """A rung's bars (the default rung's if `k` is None), with any that are given replaced."""
     base = rung(DEFAULT_RUNG if k is None else k)
     given = {bar: value for bar, value in overrides.items() if value is not None}

@@ -16,6 +16,7 @@ MAX_TASKS = 1_000_000
 MAX_TRIALS = 100_000_000
 
 Count = Annotated[int, Field(strict=True, ge=0, le=MAX_TRIALS)]
+Outcomes = Annotated[str, Field(strict=True, pattern=r"^[01]*$")]
 Caveat = Literal["incomplete", "trials_assumed"]
 Detail = Literal["cluster", "duration", "stage", "failure", "object", "scene", "trajectory"]
 DETAILS: tuple[Detail, ...] = get_args(Detail)
@@ -27,7 +28,7 @@ class Task(Frozen):
     name: Name
     successes: Count
     trials: Count
-    outcomes: Annotated[str, Field(strict=True, pattern=r"^[01]*$", repr=False)] | None = None
+    outcomes: Outcomes | None = Field(default=None, repr=False)
     """A character for each trial, "1" for a success. None where the input has only counts."""
     family: Name | None = None
     """The suite, or axis of generalisation, that the task belongs to."""
