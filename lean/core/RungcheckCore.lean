@@ -1,1 +1,2 @@
-import RungcheckCore.Spec
+import RungcheckCore.Answer
+import RungcheckCore.Correct

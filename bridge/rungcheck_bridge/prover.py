@@ -1,0 +1,113 @@
+"""One warm Lean process, and the rules for believing what it answers."""
+
+import math
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+
+import pexpect
+from pexpect.popen_spawn import PopenSpawn
+
+from rungcheck_bridge.library import EXTRACT, Library
+from rungcheck_bridge.terms import Named, Term, Theorem, postfix
+from rungcheck_scoring.errors import InputError, LeanError
+
+ALLOWED_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
+DEFAULT_TIMEOUT = 600.0
+MAX_TIMEOUT = 1_000_000
+
+
+class Prover:
+    """Hands theorems to Lean's kernel. After any failure the next call starts a fresh Lean."""
+
+    def __init__(self, library: Library, timeout: float = DEFAULT_TIMEOUT) -> None:
+        if not (math.isfinite(timeout) and 0 < timeout <= MAX_TIMEOUT):
+            raise InputError(f"the timeout is above 0 and at most {MAX_TIMEOUT:,} s, not {timeout}")
+        self.library = library
+        self.timeout = timeout
+        self._lean: PopenSpawn[bytes] | None = None
+        self._turn = threading.Lock()
+
+    def start(self) -> "PopenSpawn[bytes]":
+        """Start Lean unless it is running. It loads while the caller goes on."""
+        if self._lean is not None and self._lean.proc.poll() is None:
+            return self._lean
+        self.close()
+        library = self.library
+        command = [library.toolchain.program("lean"), "--run", str(library.worker), "serve"]
+        try:
+            self._lean = PopenSpawn(
+                [*command, EXTRACT],
+                maxread=1 << 24,
+                cwd=library.worker.parent,
+                env=library.toolchain.environment(library.search_path),
+            )
+        except OSError as error:
+            raise LeanError(f"cannot start {command[0]}: {error.strerror}") from None
+        return self._lean
+
+    def close(self) -> None:
+        """Stop Lean."""
+        lean, self._lean = self._lean, None
+        if lean is not None:
+            lean.proc.kill()
+            lean.sendeof()
+            lean.proc.wait()
+
+    def __del__(self) -> None:
+        with suppress(AttributeError):  # a refused constructor leaves nothing to stop
+            self.close()
+
+    def prove(self, theorem: Theorem) -> tuple[str, ...] | None:
+        """The axioms that the kernel's proof rests on, or None if the kernel rejects it."""
+        request = postfix(theorem.named, theorem.statement, theorem.proof)
+        word, *axioms = self._ask(f"prove {request}", "proved", "rejected")
+        if word == "rejected":
+            return None
+        if extra := sorted(set(axioms) - ALLOWED_AXIOMS):
+            raise LeanError(
+                f"the proof rests on {', '.join(extra)}, outside Lean's three standard axioms, "
+                "so it proves nothing; reinstall rungcheck and delete its cache"
+            )
+        return tuple(sorted(axioms))
+
+    def evaluate(self, named: Iterable[Named], numbers: Term) -> list[int]:
+        """The kernel's value of a `List Nat`."""
+        _, *digits = self._ask(f"evaluate {postfix(named, numbers)}", "value")
+        return [int(number, 16) for number in digits]
+
+    def _ask(self, request: str, *expected: str) -> list[str]:
+        with self._turn:
+            try:
+                reply = self._exchange(request)
+                if reply.partition(" ")[0] not in expected:
+                    raise LeanError(f"Lean failed, so nothing was proved: {reply[:2000]}")
+            except BaseException:
+                # A late answer must never be taken for the answer to the next request.
+                self.close()
+                raise
+        return reply.split(" ")
+
+    def _exchange(self, request: str) -> str:
+        lean = self.start()
+        # The kernel cannot be interrupted, and a stuck Lean would block even the sending.
+        alarm = threading.Timer(self.timeout, lean.proc.kill)
+        alarm.daemon = True
+        alarm.start()
+        try:
+            with suppress(BrokenPipeError):  # the reading below reports why Lean stopped
+                lean.sendline(request.encode())
+            ending = lean.expect_exact([b"\n", pexpect.EOF, pexpect.TIMEOUT], self.timeout)
+            said = (lean.before or b"").decode(errors="replace").strip()
+            if ending == 0:
+                return said
+            if ending == 2 or alarm.finished.wait(0.05):
+                raise LeanError(
+                    f"Lean timed out after {self.timeout:g} s, so nothing was proved; "
+                    "allow more with --timeout"
+                )
+            status = lean.proc.wait()
+        finally:
+            alarm.cancel()
+        how = f"was killed by signal {-status}" if status < 0 else f"exited with code {status}"
+        raise LeanError(f"Lean {how} before it answered, so nothing was proved. {said}".strip())

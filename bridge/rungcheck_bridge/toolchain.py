@@ -1,0 +1,108 @@
+"""Finding the pinned Lean toolchain, or installing it."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from rungcheck_bridge.cache import announce, home, is_made, made_once
+from rungcheck_bridge.sources import PROJECT
+from rungcheck_scoring.errors import LeanError
+
+PIN = (PROJECT / "lean-toolchain").read_text(encoding="utf-8").strip()
+VERSION = PIN.rpartition(":v")[2]
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """A Lean of the pinned version."""
+
+    folder: Path
+    build: str
+    """What `lean --version` prints, which names the commit."""
+
+    def program(self, name: str) -> str:
+        """The path of `lean`, `lake` or `leanchecker`."""
+        return str(self.folder / "bin" / name)
+
+    def environment(self, search_path: Iterable[Path] = ()) -> dict[str, str]:
+        """The user's environment, less every setting that could change what Lean loads."""
+        kept = {k: v for k, v in os.environ.items() if not k.startswith(("LEAN", "LAKE"))}
+        return kept | {
+            "ELAN_TOOLCHAIN": PIN,
+            "LEAN_PATH": os.pathsep.join(map(str, search_path)),
+            "PATH": os.pathsep.join([str(self.folder / "bin"), *os.get_exec_path()]),
+        }
+
+
+def find_toolchain(*, prefer_elan: bool = False) -> Toolchain:
+    """The toolchain that `RUNGCHECK_LEAN` names, or elan's, or else conda-forge's.
+
+    An installed conda-forge toolchain spares elan's download unless `prefer_elan` is set.
+    """
+    if named := os.environ.get("RUNGCHECK_LEAN"):
+        return _checked(Path(named).expanduser().absolute(), "correct or unset RUNGCHECK_LEAN")
+    elan_home = Path(os.environ.get("ELAN_HOME") or Path.home() / ".elan").absolute()
+    by_elan = elan_home / "toolchains" / PIN.replace("/", "--").replace(":", "---")
+    by_conda = home() / f"lean-{VERSION}"
+    elan = shutil.which("elan")
+    if elan and not by_elan.is_dir() and (prefer_elan or not is_made(by_conda)):
+        announce(f"installing Lean {VERSION} with elan")
+        subprocess.run([elan, "toolchain", "install", PIN], stdout=2, check=False)
+    folder = by_elan if by_elan.is_dir() else made_once(by_conda, _install)
+    return _checked(folder, f"delete {folder} and run `rungcheck setup`")
+
+
+def _checked(folder: Path, remedy: str) -> Toolchain:
+    unchecked = Toolchain(folder, "")
+    lean = unchecked.program("lean")
+    try:
+        build = subprocess.run(
+            [lean, "--version"],
+            env=unchecked.environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=60,
+            check=True,
+        ).stdout.strip()
+    except (OSError, subprocess.SubprocessError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise LeanError(f"cannot run Lean at {lean}: {cause}; {remedy}") from None
+    if not build.startswith(f"Lean (version {VERSION},"):
+        says = f"says it is {build[:100]!r}" if build else "does not say its version"
+        raise LeanError(f"rungcheck needs Lean {VERSION}, but {lean} {says}; {remedy}")
+    return Toolchain(folder, build)
+
+
+def _install(folder: Path) -> None:
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    import rattler
+
+    downloads = folder / "downloads"
+
+    async def install() -> None:
+        records = await rattler.solve(
+            ["conda-forge"],
+            [f"lean4 =={VERSION}"],
+            gateway=rattler.Gateway(cache_dir=downloads),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(records, folder, cache_dir=downloads, show_progress=True)
+
+    announce(f"installing Lean {VERSION} from conda-forge into {folder} (about 800 MB, once)")
+    try:
+        # A thread of its own, because a notebook's already runs an event loop.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, install()).result()
+    except Exception as error:  # rattler's errors share no base class
+        raise LeanError(
+            f"cannot install Lean {VERSION}: {error}; check the network and the free space in "
+            f"{home()}, or set RUNGCHECK_LEAN to a toolchain's folder"
+        ) from None
+    shutil.rmtree(downloads)
