@@ -1,1 +1,12 @@
-import OpenSpur.Problems.GeneralistRobotManipulation
+import Rungcheck.Certify
+import Rungcheck.Chain
+import Rungcheck.Clauses
+import Rungcheck.Contamination
+import Rungcheck.Equivalence
+import Rungcheck.Mixture
+import Rungcheck.Pooled
+import Rungcheck.Rates
+import Rungcheck.Rungs
+import Rungcheck.Solved
+import Rungcheck.Statement
+import Rungcheck.Witness
