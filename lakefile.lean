@@ -16,3 +16,13 @@ lean_lib OpenSpur where
 /-- The link from the checker to the spec, and the theorem library. -/
 @[default_target]
 lean_lib Rungcheck
+
+/-- Depending on every source makes a new stray file rerun the audit. -/
+input_dir sources where
+  path := "lean"
+  filter := .extension "lean"
+
+/-- Fails on a file that is not imported, or on an axiom outside the allowlist. -/
+@[default_target]
+lean_lib Audit where
+  needs := #[sources]
