@@ -5,11 +5,11 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from rungcheck_bridge.cache import announce, home, made_once
+from rungcheck_bridge.cache import announce, home, is_made, made_once
 from rungcheck_bridge.mathlib import Mathlib, remembered_mathlib
 from rungcheck_bridge.sources import ENTRY, WORKER, Level, Module, mathlib_imports, modules
 from rungcheck_bridge.toolchain import Toolchain, find_toolchain
-from rungcheck_scoring.errors import InputError, LeanError
+from rungcheck_scoring.errors import LeanError
 
 EXTRACT = "RungcheckExtract"
 """The one module that the worker loads: a level's declarations and all that they rest on."""
@@ -29,8 +29,6 @@ class Library:
 
 def find_library(level: Level | None = None) -> Library:
     """The library at `level`, or at the strongest level that is set up. Built on first use."""
-    if level is not None and level not in ENTRY:
-        raise InputError(f"the level is 'core' or 'spec', not {level!r}")
     toolchain = find_toolchain()
     mathlib = None if level == "core" else remembered_mathlib(toolchain)
     if level == "spec" and mathlib is None:
@@ -39,6 +37,11 @@ def find_library(level: Level | None = None) -> Library:
             "run `rungcheck setup --mathlib`, or check at `--level core`"
         )
     return build_library(toolchain, mathlib)
+
+
+def was_built_before() -> bool:
+    """Whether `find_library` is likely to have nothing to install or compile."""
+    return any(map(is_made, (home() / "build").glob("core-*")))
 
 
 def build_library(toolchain: Toolchain, mathlib: Mathlib | None) -> Library:

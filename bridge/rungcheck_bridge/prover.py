@@ -1,6 +1,5 @@
 """One warm Lean process, and the rules for believing what it answers."""
 
-import math
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,19 +9,16 @@ from pexpect.popen_spawn import PopenSpawn
 
 from rungcheck_bridge.library import EXTRACT, Library
 from rungcheck_bridge.terms import Named, Term, Theorem, postfix
-from rungcheck_scoring.errors import InputError, LeanError
+from rungcheck_scoring.errors import LeanError
 
-ALLOWED_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
+ALLOWED_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
 DEFAULT_TIMEOUT = 600.0
-MAX_TIMEOUT = 1_000_000
 
 
 class Prover:
     """Hands theorems to Lean's kernel. After any failure the next call starts a fresh Lean."""
 
     def __init__(self, library: Library, timeout: float = DEFAULT_TIMEOUT) -> None:
-        if not (math.isfinite(timeout) and 0 < timeout <= MAX_TIMEOUT):
-            raise InputError(f"the timeout is above 0 and at most {MAX_TIMEOUT:,} s, not {timeout}")
         self.library = library
         self.timeout = timeout
         self._lean: PopenSpawn[bytes] | None = None
@@ -55,8 +51,7 @@ class Prover:
             lean.proc.wait()
 
     def __del__(self) -> None:
-        with suppress(AttributeError):  # a refused constructor leaves nothing to stop
-            self.close()
+        self.close()
 
     def prove(self, theorem: Theorem) -> tuple[str, ...] | None:
         """The axioms that the kernel's proof rests on, or None if the kernel rejects it."""
@@ -64,12 +59,12 @@ class Prover:
         word, *axioms = self._ask(f"prove {request}", "proved", "rejected")
         if word == "rejected":
             return None
-        if extra := sorted(set(axioms) - ALLOWED_AXIOMS):
+        if extra := sorted(set(axioms).difference(ALLOWED_AXIOMS)):
             raise LeanError(
                 f"the proof rests on {', '.join(extra)}, outside Lean's three standard axioms, "
                 "so it proves nothing; reinstall rungcheck and delete its cache"
             )
-        return tuple(sorted(axioms))
+        return tuple(axiom for axiom in ALLOWED_AXIOMS if axiom in axioms)
 
     def evaluate(self, named: Iterable[Named], numbers: Term) -> list[int]:
         """The kernel's value of a `List Nat`."""

@@ -105,7 +105,7 @@ class Statement:
 
 def python_answer(score: Score) -> Answer:
     """The scorer's side of the comparison."""
-    counts = {task.name: task.successes for task in score.per_task}
+    counts = {task.name: task.successes for task in score.claim.evaluation.tasks}
     return Answer(
         score.verdict, score.failed, score.highest_rung, score.mean_rate, score.tasks, counts
     )

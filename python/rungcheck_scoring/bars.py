@@ -1,13 +1,14 @@
 """The four bars of `Solved`, and the ladder of rungs."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from pydantic import PlainValidator
 
-from rungcheck_scoring.errors import InputError
+from rungcheck_scoring.errors import InputError, listed
 from rungcheck_scoring.evaluation import Count
-from rungcheck_scoring.exact import exact_percent, fraction_text, read_rate
+from rungcheck_scoring.exact import exact_percent, fraction_text, read_number, read_rate
 from rungcheck_scoring.frozen import Frozen
 
 DEFAULT_RUNG = 8
@@ -42,10 +43,7 @@ class Thresholds(Frozen):
     @property
     def rung(self) -> int | None:
         """The rung that has exactly these bars, or None for custom bars."""
-        k = (self.min_mean - Fraction(1, 2)) * 20
-        if k.denominator == 1 and k >= 0 and dict(self) == dict(rung(int(k))):
-            return int(k)
-        return None
+        return _rung_with(dict(self))
 
     @property
     def label(self) -> str:
@@ -80,3 +78,19 @@ def choose_bars(k: int | None = None, **overrides: Any) -> Thresholds:
             "and a custom bar cannot be above 100%; choose a lower rung"
         )
     return Thresholds(**dict(base) | given) if given else base
+
+
+def bars_from_json(data: Mapping[str, str]) -> Thresholds:
+    """The inverse of `Thresholds.to_json`."""
+    if set(data) != set(BARS):
+        raise InputError(f"the bars are {', '.join(BARS)}, not {listed(list(data))}")
+    values = {bar: read_number(text) for bar, text in data.items()}
+    if (ladder := _rung_with(values)) is not None:
+        return rung(ladder)
+    fields: dict[str, Any] = {b: int(v) if v.denominator == 1 else v for b, v in values.items()}
+    return Thresholds(**fields)
+
+
+def _rung_with(bars: Mapping[str, Fraction]) -> int | None:
+    k = (bars["min_mean"] - Fraction(1, 2)) * 20
+    return int(k) if k.denominator == 1 and k >= 0 and bars == dict(rung(int(k))) else None

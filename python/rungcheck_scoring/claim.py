@@ -6,8 +6,12 @@ from pydantic import InstanceOf, model_validator
 
 from rungcheck_scoring.attestations import Attestations
 from rungcheck_scoring.bars import Thresholds
+from rungcheck_scoring.errors import listed
 from rungcheck_scoring.evaluation import Evaluation
 from rungcheck_scoring.frozen import Frozen
+from rungcheck_scoring.hosting.conformance import check_conformance
+from rungcheck_scoring.hosting.finding import Leakage
+from rungcheck_scoring.hosting.protocol import Protocol
 
 
 class Claim(Frozen):
@@ -16,6 +20,8 @@ class Claim(Frozen):
     evaluation: InstanceOf[Evaluation]
     bars: InstanceOf[Thresholds]
     attestations: InstanceOf[Attestations]
+    protocol: InstanceOf[Protocol] | None = None
+    leakage: InstanceOf[Leakage] | None = None
 
     @model_validator(mode="after")
     def _log_allows_testimony(self) -> Self:
@@ -26,4 +32,18 @@ class Claim(Frozen):
                     f"no-human-assistance cannot be attested: the log marks {assisted:,} of its "
                     "trials as assisted; leave that fact out, or deny it"
                 )
+        return self
+
+    @model_validator(mode="after")
+    def _training_allows_testimony(self) -> Self:
+        if self.attestations.tasks_unseen and self.leakage and self.leakage.overlaps:
+            found = (f"{axis}: {listed(both, 100)}" for axis, both in self.leakage.overlaps.items())
+            cause = "tasks-unseen cannot be attested, since the training data has these too:"
+            raise ValueError("\n  ".join([cause, *found]))
+        return self
+
+    @model_validator(mode="after")
+    def _follows_protocol(self) -> Self:
+        if self.protocol:
+            check_conformance(self.protocol, self.evaluation, self.bars, self.attestations)
         return self

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -47,6 +48,17 @@ def fraction_text(value: Fraction) -> str:
     """`str(value)`, without the interpreter's limit on the digits of an integer."""
     numerator = str(Decimal(value.numerator))
     return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"
+
+
+def to_json(value: object) -> object:
+    """Figures as JSON: a fraction becomes its exact text, and a dataclass its fields."""
+    if isinstance(value, Fraction):
+        return fraction_text(value)
+    if is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
+    if isinstance(value, dict):
+        return {key: to_json(item) for key, item in value.items()}
+    return [to_json(item) for item in value] if isinstance(value, tuple | list) else value
 
 
 def decimal_text(value: Fraction, places: int = 2, *, up: bool = False) -> str:

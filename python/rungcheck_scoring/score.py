@@ -8,8 +8,8 @@ from pydantic import Field, InstanceOf
 from rungcheck_scoring.bars import Bar, Thresholds, rung
 from rungcheck_scoring.claim import Claim
 from rungcheck_scoring.errors import VerificationError
-from rungcheck_scoring.evaluation import Caveat, Task
-from rungcheck_scoring.exact import fraction_text
+from rungcheck_scoring.evaluation import Caveat
+from rungcheck_scoring.exact import to_json
 from rungcheck_scoring.frozen import Frozen
 
 Verdict = Literal["solved", "unattested", "not_solved"]
@@ -52,20 +52,16 @@ class Score(Frozen):
         return self.claim.evaluation.caveats
 
     @property
-    def per_task(self) -> tuple[Task, ...]:
-        return self.claim.evaluation.tasks
-
-    @property
     def tasks(self) -> int:
-        return len(self.per_task)
+        return len(self.claim.evaluation.tasks)
 
     @property
     def crashed(self) -> int:
-        return sum(task.crashed for task in self.per_task)
+        return sum(task.crashed for task in self.claim.evaluation.tasks)
 
     @property
     def assisted(self) -> int:
-        return sum(task.assisted for task in self.per_task)
+        return sum(task.assisted for task in self.claim.evaluation.tasks)
 
     @property
     def margins(self) -> dict[Bar, Fraction | int | None]:
@@ -92,34 +88,35 @@ class Score(Frozen):
         if reasons:
             raise VerificationError(f"{required.label} is required, but {'; '.join(reasons)}")
 
-    def to_json(self) -> dict[str, object]:
-        """The fields that `--json` prints."""
+    def figures(self) -> dict[str, object]:
+        """The verdict and the figures that a certificate records, as JSON."""
         return {
             "verdict": self.verdict,
-            "policy": self.claim.evaluation.policy,
-            "bars": self.bars.to_json(),
             "rung": self.rung,
-            "caveats": list(self.caveats),
-            "host": self.claim.attestations.host,
-            "attestations": self.claim.attestations.stated,
             "bars_met": self.bars_met,
             "failed": list(self.failed),
-            "margins": {
-                bar: None if margin is None else fraction_text(Fraction(margin))
-                for bar, margin in self.margins.items()
-            },
             "highest_rung": self.highest_rung,
-            "shortfall": self.shortfall,
             "tasks": self.tasks,
             "trials": self.trials,
             "successes": self.successes,
+            "mean_rate": to_json(self.mean_rate),
+            "min_rate": to_json(self.min_rate),
+        }
+
+    def to_json(self) -> dict[str, object]:
+        """The fields that `--json` prints."""
+        claim = self.claim
+        return self.figures() | {
+            "policy": claim.evaluation.policy,
+            "bars": self.bars.to_json(),
+            "caveats": list(self.caveats),
+            "host": claim.attestations.host,
+            "attestations": claim.attestations.stated,
+            "margins": to_json(self.margins),
+            "shortfall": self.shortfall,
             "crashed": self.crashed,
             "assisted": self.assisted,
-            "mean_rate": fraction_text(self.mean_rate),
-            "min_rate": None if self.min_rate is None else fraction_text(self.min_rate),
-            "notes": list(self.claim.evaluation.notes),
-            "per_task": [
-                {"name": task.name, "successes": task.successes, "trials": task.trials}
-                for task in self.per_task
-            ],
+            "protocol_digest": claim.protocol and claim.protocol.digest,
+            "leakage": claim.leakage and claim.leakage.to_json(),
+            "notes": list(claim.evaluation.notes),
         }

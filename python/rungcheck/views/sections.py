@@ -1,5 +1,6 @@
 """Output for people as plain data, which the terminal, notebooks and reports each lay out."""
 
+import re
 from dataclasses import dataclass
 
 
@@ -24,3 +25,11 @@ class Section:
 def counted(count: int, noun: str) -> str:
     """`1 task` or `1,200 tasks`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def visible(text: str) -> str:
+    """Spell out control characters, which could move a cursor or reorder what is shown."""
+    return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], text)

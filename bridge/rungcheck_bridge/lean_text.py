@@ -1,0 +1,82 @@
+"""A certificate's theorem as Lean source for people to read and build."""
+
+from rungcheck_bridge.prover import ALLOWED_AXIOMS
+from rungcheck_bridge.sources import ENTRY, Level
+from rungcheck_bridge.statement import SPEC_NAMESPACE, Statement
+from rungcheck_bridge.terms import source
+from rungcheck_scoring.attestations import FACTS
+from rungcheck_scoring.score import Score
+
+_FIELDS = dict(zip(FACTS, ("tasksUnseen", "policyFrozen", "noHumanAssistance"), strict=True))
+_TYPES = {"counts": "List Nat", "testimony": "Testimony", "data": "List Block", "quoted": "Figures"}
+_AXIOMS = ", ".join(ALLOWED_AXIOMS)
+
+
+def verdict_statement(statement: Statement, score: Score, level: Level) -> str:
+    """The verdict as a theorem about `Solved`, without its proof."""
+    solved = f"Solved {source(statement.bars(level), nested=True)} E"
+    denied = score.claim.attestations.denied
+    if score.failed:
+        conclusion = f"¬{solved}"
+    elif denied:
+        conclusion = f"¬E.{_FIELDS[denied[0]]} → ¬{solved}"
+    else:
+        conclusion = " → ".join([*(f"E.{field}" for field in _FIELDS.values()), solved])
+    conclusion = conclusion.replace(f"{SPEC_NAMESPACE}.", "")
+    return (
+        f"theorem verdict {{n : Nat}} (E : Evaluation n) (h : Records data E) :\n    {conclusion}"
+    )
+
+
+def data_module(statement: Statement, score: Score) -> str:
+    """The definitions that the theorems at both levels mention."""
+    definitions = "\n".join(
+        f"def {named.name} : {_TYPES[named.name]} :=\n  {source(named.term)}\n"
+        for named in statement.theorem(score, "core").named
+        if named.name != "quoted"
+    )
+    return (
+        "import RungcheckCore.Data\n\nopen Rungcheck\n\n"
+        f"set_option maxRecDepth 1000000\nset_option maxHeartbeats 0\n\n"
+        f"noncomputable section\n\n{definitions}"
+    )
+
+
+def verdict_module(statement: Statement, score: Score, level: Level) -> str:
+    """The figures, the theorem that `certify` has the kernel check, and the verdict from it."""
+    theorem = statement.theorem(score, level)
+    denied = score.claim.attestations.denied
+    if score.failed:
+        proof = "figures_proved.not_solved rfl E h"
+    elif denied:
+        path = ".2" * FACTS.index(denied[0])
+        proof = f"fun denied solved => denied solved{path}.1"
+    else:
+        proof = "figures_proved.solved rfl E h"
+    namespace = "Rungcheck.Core" if level == "core" else SPEC_NAMESPACE
+    proved = f"{source(theorem.statement)} :=\n  {source(theorem.proof)}"
+    return f"""\
+import {ENTRY[level]}
+import Results
+
+open Rungcheck {namespace}
+
+set_option maxRecDepth 1000000
+set_option maxHeartbeats 0
+set_option linter.unusedVariables false
+
+/-- Tasks, counts, mean; whether the bars on tasks, trials, floor and mean are met; highest rung. -/
+noncomputable def quoted : Figures :=
+  {source(theorem.named[-1].term)}
+
+/-- Some evaluation has the results in `data`, and every such evaluation has the quoted figures. -/
+theorem figures_proved : {proved.replace(f"{SPEC_NAMESPACE}.", "")}
+
+/-- The verdict, for every evaluation that has the results in `data`. -/
+{verdict_statement(statement, score, level)} :=
+  {proof}
+
+/-- info: 'figures_proved' depends on axioms: [{_AXIOMS}] -/
+#guard_msgs in
+#print axioms figures_proved
+"""

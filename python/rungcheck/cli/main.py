@@ -1,0 +1,51 @@
+"""The entry point: parse, start Lean early, run one command, and turn errors into exit codes."""
+
+import io
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from contextlib import ExitStack
+from importlib import import_module
+
+from rungcheck.cli.parser import build_parser
+from rungcheck.cli.terminal import print_error
+from rungcheck_scoring.errors import InputError, InternalError, RungcheckError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit code."""
+    args = build_parser().parse_args(argv)
+    try:
+        with ExitStack() as stack:
+            if args.uses_lean:
+                from rungcheck_bridge.lean import Lean
+
+                args.lean = stack.enter_context(Lean(args.level, args.timeout))
+            command = getattr(import_module(f"rungcheck.cli.{args.module}"), args.command)
+            code: int = command(args) or 0
+            sys.stdout.flush()
+            return code
+    except RungcheckError as error:
+        print_error(error)
+        return error.exit_code
+    except KeyboardInterrupt:
+        print_error("interrupted")
+        return 130
+    except BrokenPipeError:
+        return 141
+    except OSError as error:
+        print_error(f"{error.filename or 'cannot read or write'}: {error.strerror or error}")
+        return InputError.exit_code
+    except Exception:
+        print_error(f"this is a bug in rungcheck; please report it\n{traceback.format_exc()}")
+        return InternalError.exit_code
+
+
+def run() -> None:
+    """The `rungcheck` program."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    # Output is flushed and Lean is stopped by now, and freeing a large run would only take time.
+    os._exit(main())

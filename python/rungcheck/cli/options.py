@@ -1,0 +1,138 @@
+"""Groups of options that commands share."""
+
+from argparse import ArgumentParser
+
+_FACTS = ["tasks-unseen", "policy-frozen", "no-human-assistance", "all"]
+
+
+def inputs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="result files or folders of one policy"
+    )
+
+
+def certificates(parser: ArgumentParser) -> None:
+    parser.add_argument("certificates", nargs="+", metavar="CERTIFICATE")
+
+
+def bars(parser: ArgumentParser) -> None:
+    about = "Rates are exact: 0.85, 17/20 or 85%. Each --min option overrides the rung's bar."
+    add = parser.add_argument_group("bars", about).add_argument
+    add(
+        "--rung",
+        type=int,
+        metavar="K",
+        help="a mean of 50%% + 5%% × K, a floor of 25%%, 20 trials and 50 tasks (default: 8)",
+    )
+    add("--min-mean", metavar="R", help="the least mean of the tasks' rates")
+    add("--min-rate", metavar="R", help="the floor under every task's rate")
+    add("--min-trials", type=int, metavar="N", help="the fewest trials on any task")
+    add("--min-tasks", type=int, metavar="N", help="the fewest tasks")
+
+
+def attestations(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("attestations", f"FACT: {', '.join(_FACTS)}.").add_argument
+    add("--host", metavar="NAME", help="who ran the evaluation, and speaks to the facts")
+    for name, does in ("--attest", "says that a fact holds"), ("--deny", "says that it does not"):
+        add(name, action="append", choices=_FACTS, metavar="FACT", help=f"the host {does}")
+
+
+def reading(parser: ArgumentParser, *, several_policies: bool = False) -> None:
+    add = parser.add_argument_group("reading").add_argument
+    if several_policies:
+        add("--policy", action="append", metavar="NAME", help="compare only these (repeatable)")
+    else:
+        add("--policy", metavar="NAME", help="the policy to pick from the input, or to call it")
+    add(
+        "--column",
+        action="append",
+        metavar="ROLE=NAME",
+        help="the column that holds a role, such as task, outcome, trial or family (repeatable)",
+    )
+    add("--success", action="append", metavar="VALUE", help="an outcome that means success")
+    add("--trials", type=int, metavar="N", help="trials a task, where the input has only rates")
+    add("--allow-incomplete", action="store_true", help="score an unfinished run, with a caveat")
+
+
+def hosting(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("hosting").add_argument
+    add("--protocol", metavar="FILE", help="refuse results that depart from this protocol")
+    add("--training", metavar="PATH", help="look for overlap with this training set's metadata")
+
+
+def analysis(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "further figures", "None changes the verdict or id."
+    ).add_argument
+    add("--confidence", metavar="LEVEL", help="add bounds on the true rates, at such as 95%%")
+    add("--weight", action="append", metavar="FAMILY=W", help="a family's weight in deployment")
+    add("--time-limit", metavar="S", help="the seconds that a failure costs, for the throughput")
+
+
+def requirements(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("requirements", "Exit 1 unless each is met.").add_argument
+    add("--id", help="the cited id, or its first 12 digits or more")
+    add("--signers", metavar="FILE", help="a signature by a key that FILE lists for the host")
+    add("--protocol", metavar="FILE", help="the certificate holds this protocol")
+
+
+def gate(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--require-rung",
+        type=int,
+        metavar="K",
+        help="exit 1 unless a complete run, with all three facts attested, meets rung K's bars",
+    )
+
+
+def lean(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("Lean").add_argument
+    add(
+        "--level",
+        choices=["core", "spec"],
+        help="core needs Lean alone, spec needs Mathlib too (default: the strongest that is set up)",
+    )
+    add("--timeout", type=float, metavar="S", help="seconds for each check (default: 600)")
+
+
+def json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+
+
+def output(parser: ArgumentParser, metavar: str, what: str) -> None:
+    parser.add_argument("-o", "--output", metavar=metavar, help=what)
+    parser.add_argument("--force", action="store_true", help="replace a different file")
+
+
+def comparing(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="INPUT", help="results or certificates, of one policy or more")
+    add(
+        "--confidence", default="95%", metavar="LEVEL", help="for all pairs at once (default: 95%%)"
+    )
+    add("--paired", action="store_true", help="trials with the same id had the same conditions")
+    add("--common-tasks", action="store_true", help="use only the tasks that every policy ran")
+    reading(parser, several_policies=True)
+
+
+def planning(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--rate", required=True, metavar="R", help="the supposed true rate of every task")
+    add("--rung", type=int, default=8, metavar="K", help="default: 8")
+    add("--tasks", type=int, default=50, metavar="N", help="default: 50")
+    add("--trials", type=int, default=20, metavar="N", help="on each task (default: 20)")
+    add("--confidence", default="95%", metavar="LEVEL", help="default: 95%%")
+
+
+def agreeing(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("table", metavar="TABLE", help="a row for each policy, or for each task and policy")
+    add("--real", default="real_rate", metavar="COLUMN", help="default: real_rate")
+    add("--sim", default="sim_rate", metavar="COLUMN", help="default: sim_rate")
+
+
+def crosschecking(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="*", metavar="INPUT", help="results to check instead of generated cases")
+    add("-n", "--cases", type=int, default=1000, metavar="CASES", help="default: 1000")
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")

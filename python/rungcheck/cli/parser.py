@@ -1,0 +1,131 @@
+"""The commands and their help. Nothing heavy is imported until one of them runs."""
+
+import argparse
+from collections.abc import Callable
+
+from rungcheck.cli import options
+
+_EXIT_CODES = """\
+exit codes:
+  0  the command did its job, whichever the verdict
+  1  a certificate is not what it says, or a requirement on it is not met
+  2  bad input or usage
+  3  Lean is missing, failed or timed out
+  4  a bug in rungcheck, such as Python and Lean disagreeing
+"""
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"rungcheck {version('rungcheck')}")
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """The whole command line. Each command is the function of its name in its module."""
+    parser = argparse.ArgumentParser(
+        prog="rungcheck",
+        description="Score a robot-policy evaluation exactly, and have Lean prove the verdict.\n"
+        "Start with `rungcheck demo`, then `rungcheck certify YOUR-RESULTS`.",
+        epilog=_EXIT_CODES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(
+        name: str, module: str, does: str, *groups: Callable[[argparse.ArgumentParser], None]
+    ) -> argparse.ArgumentParser:
+        description = f"{does[0].upper()}{does[1:]}."
+        own = commands.add_parser(name, help=does, description=description, allow_abbrev=False)
+        own.set_defaults(module=module, uses_lean=options.lean in groups)
+        for add in groups:
+            add(own)
+        return own
+
+    scoring = (
+        options.inputs,
+        options.bars,
+        options.attestations,
+        options.reading,
+        options.hosting,
+        options.analysis,
+        options.gate,
+        options.json,
+    )
+    verifying = options.certificates, options.requirements, options.analysis, options.gate
+
+    command("score", "verdicts", "score results exactly, without Lean", *scoring)
+
+    does = "score results, have Lean's kernel prove the verdict, and write a certificate"
+    own = command("certify", "verdicts", does, *scoring, options.lean)
+    options.output(own, "FILE", "the certificate (default: INPUT-ID.cert.json, in this folder)")
+
+    does = "prove certificates again from their claims"
+    command("verify", "verdicts", does, *verifying, options.lean, options.json)
+
+    does = "verify certificates and write a report to cite; several make a leaderboard"
+    own = command("report", "publishing", does, *verifying, options.lean)
+    own.add_argument(
+        "--format",
+        choices=["html", "md", "latex", "bibtex", "svg"],
+        help="default: by the ending of -o, or html",
+    )
+    options.output(own, "FILE", "the report (default: standard output)")
+
+    does = "write a Lake project that proves a certificate without Python"
+    own = command("export", "publishing", does)
+    own.add_argument("certificate", metavar="CERTIFICATE")
+    own.add_argument("-o", "--output", metavar="DIR", required=True, help="a new or empty folder")
+
+    does = "compare policies, from results or certificates, with kernel-checked bounds"
+    groups = options.comparing, options.lean, options.json
+    command("compare", "statistics", does, *groups)
+
+    does = "the chance of passing a rung at a supposed true rate, and the trials that it takes"
+    command("plan", "statistics", does, options.planning, options.json)
+
+    does = "how well simulated rates track real ones across policies (not certified)"
+    command("agreement", "statistics", does, options.agreeing, options.json)
+
+    does = "write a protocol file, to fix an evaluation before it is run"
+    own = command("init", "hosting", does, options.bars)
+    own.add_argument(
+        "task_list", nargs="?", metavar="TASKS", help="a list of names, one a line, or a table"
+    )
+    own.add_argument(
+        "--trials", type=int, metavar="N", help="planned for each task (default: the bar on trials)"
+    )
+    options.output(own, "FILE", "the protocol (default: protocol.toml)")
+
+    own = command("digest", "hosting", "print the digest of a protocol, to publish in advance")
+    own.add_argument("protocol", metavar="PROTOCOL")
+
+    does = "verify a certificate, and sign it with the host's SSH key into CERTIFICATE.sig"
+    own = command("sign", "hosting", does, options.lean)
+    own.add_argument("certificate", metavar="CERTIFICATE")
+    own.add_argument(
+        "--key", required=True, help="a private key, or a public one that an agent holds"
+    )
+    own.add_argument("--force", action="store_true", help="replace a different signature")
+
+    does = "compare Python's answers with Lean's, on generated cases or on your results"
+    groups_ = options.crosschecking, options.bars, options.reading, options.lean, options.json
+    command("crosscheck", "crosschecking", does, *groups_)
+
+    own = command(
+        "setup", "setting_up", "install Lean and compile the checker now, not on first use"
+    )
+    own.add_argument(
+        "--mathlib",
+        nargs="?",
+        const=True,
+        metavar="DIR",
+        help="set up level spec too: get Mathlib, or use the one built in the Lake project DIR",
+    )
+
+    command("demo", "setting_up", "certify and verify a bundled synthetic example", options.lean)
+    return parser

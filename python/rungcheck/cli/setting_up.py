@@ -1,0 +1,59 @@
+"""The commands for a first run: setup and demo."""
+
+import tempfile
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+
+from rungcheck.checking import certify_score, verify_file
+from rungcheck.cli.terminal import print_sections
+from rungcheck.results import Certificate
+from rungcheck.scoring import score
+from rungcheck.views.result import result_sections
+from rungcheck.views.sections import Section
+from rungcheck_bridge.library import build_library, find_library
+from rungcheck_bridge.mathlib import download_mathlib, mathlib_in
+from rungcheck_bridge.prover import Prover
+from rungcheck_bridge.sources import PROJECT
+from rungcheck_bridge.toolchain import find_toolchain
+from rungcheck_scoring.attestations import Attestations
+from rungcheck_scoring.evaluation import Evaluation
+from rungcheck_scoring.readers import read
+
+
+def setup(args: Namespace) -> None:
+    if args.mathlib is None:
+        mathlib, library = None, find_library()
+    else:
+        given = None if args.mathlib is True else mathlib_in(Path(args.mathlib))
+        toolchain = find_toolchain(prefer_elan=given is None)
+        mathlib = given or download_mathlib(toolchain)
+        library = build_library(toolchain, mathlib)
+    with closing(Prover(library)) as prover:
+        Certificate.prove(prover, score(Evaluation(tasks=())))
+    if mathlib:
+        mathlib.remember(library.toolchain)
+    lines = [f"{library.toolchain.build} in {library.toolchain.folder}"]
+    if library.level == "core":
+        lines.append("For level spec, run `rungcheck setup --mathlib`.")
+    print_sections([Section(f"Ready to check at level {library.level}.", tuple(lines))])
+
+
+def demo(args: Namespace) -> None:
+    example = PROJECT / "examples" / "synthetic-trials.csv"
+    sworn = Attestations(
+        host="Example Lab", tasks_unseen=True, policy_frozen=True, no_human_assistance=True
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "demo.cert.json")
+        certify_score(args.lean, score(read(example), attestations=sworn)).save(path)
+        certificate = verify_file(args.lean, path)
+    opening = "Its mean is exactly 90%. Added up in floats, it comes out just under that bar."
+    closing_line = "Next, on your own results: rungcheck certify RESULTS"
+    print_sections(
+        [
+            Section(f"A synthetic example with a made-up host: {example}", (opening,)),
+            *result_sections(certificate.score, certificate),
+            Section("Certified, saved, and verified from the saved file.", (closing_line,)),
+        ]
+    )

@@ -1,0 +1,63 @@
+"""Writing to the terminal: sections for people, JSON for programs, and progress."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from rungcheck.views.sections import Section, Table, visible
+
+
+def print_json(fields: dict[str, object]) -> None:
+    """One object on one line."""
+    print(json.dumps(fields))
+
+
+def print_error(message: object) -> None:
+    """One message on standard error."""
+    lines = map(visible, f"rungcheck: {message}".split("\n"))
+    print("\n".join(lines), file=sys.stderr)
+
+
+def print_sections(sections: Iterable[Section]) -> None:
+    """Headings, paragraphs and tables. Users' text is never read as markup or escape codes."""
+    from rich import box, table
+    from rich.console import Console
+    from rich.text import Text
+
+    # A file or a pipe has no width, and a line that is not folded can be searched for.
+    console = Console(width=None if sys.stdout.isatty() else 200, highlight=False)
+    unfolded = not console.is_terminal
+    for number, section in enumerate(sections):
+        if number:
+            console.print()
+        console.print(Text(visible(section.title), style="bold"), soft_wrap=unfolded)
+        for part in section.parts:
+            if not isinstance(part, Table):
+                console.print(Text(visible(part)), soft_wrap=unfolded)
+                continue
+            grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim")
+            for place, name in enumerate(part.header):
+                words = place < part.text_columns
+                grid.add_column(
+                    Text(visible(name)), justify="left" if words else "right", overflow="fold"
+                )
+            for row in part.rows:
+                grid.add_row(*(Text(visible(cell)) for cell in row))
+            console.print(grid)
+
+
+@contextmanager
+def working(doing: str) -> Iterator[None]:
+    """Show a spinner meanwhile, if a person is watching."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
+        progress.add_task(visible(doing), total=None)
+        yield

@@ -1,0 +1,1 @@
+"""What results say to people, as text and tables."""

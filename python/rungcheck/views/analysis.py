@@ -1,0 +1,126 @@
+"""The figures beside a verdict: bounds, families, stages and timing."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from rungcheck.views.sections import Section, Table, counted
+from rungcheck_bridge.sources import Level
+from rungcheck_scoring.analysis.stages import failures_by
+from rungcheck_scoring.analysis.summary import Analysis
+from rungcheck_scoring.analysis.timing import Timing
+from rungcheck_scoring.exact import decimal_text, exact_percent, percent
+
+_MOST_ROWS = 50
+BOUNDS_CHECKED: dict[Level | None, str] = {
+    "spec": "Lean's kernel checked the arithmetic and the coverage theorems (level spec).",
+    "core": "Lean's kernel checked the arithmetic only; level spec checks the coverage theorems too.",
+    None: "These bounds are not checked by Lean; certify does that.",
+}
+
+
+def analysis_sections(analysis: Analysis, level: Level | None) -> Iterator[Section]:
+    """A section for each kind of figure that the log and the options give."""
+    if analysis.bounds:
+        yield _bounds(analysis, level)
+    if analysis.score.tasks > 1:
+        yield _means(analysis)
+    if stages := list(_stages(analysis)):
+        yield Section("Where trials fail (not certified)", tuple(stages))
+    if analysis.timing:
+        yield _timing(analysis.timing)
+
+
+def _bounds(analysis: Analysis, level: Level | None) -> Section:
+    bounds = analysis.bounds
+    assert bounds is not None
+    units = f"{bounds.unit}s are independent, and their number was fixed beforehand"
+    rows = [
+        ("True mean on these tasks", units, percent(bounds.mean_lower_bound)),
+        (
+            "True mean on new tasks like them",
+            "tasks were drawn independently from those of interest",
+            percent(bounds.new_tasks_lower_bound),
+        ),
+    ]
+    if bounds.weighted_lower_bound is not None:
+        weighted = percent(bounds.weighted_lower_bound)
+        rows.insert(1, ("True weighted mean on these tasks", units, weighted))
+    return Section(
+        f"Bounds at {exact_percent(bounds.level)} confidence",
+        (
+            Table(("Question", "Assumes", "At least"), tuple(rows), text_columns=2),
+            "Each bound and each task's interval holds at this level on its own. The confident "
+            "rung is the highest whose mean and floor are shown to hold for the true rates. "
+            f"No bound changes the verdict. {BOUNDS_CHECKED[level]}",
+        ),
+    )
+
+
+def _means(analysis: Analysis) -> Section:
+    score, shares = analysis.score, analysis.weights
+    parts: list[str | Table] = []
+    if families := analysis.families:
+        rows = tuple(
+            (
+                family.name or "(no family)",
+                f"{family.successes:,}/{family.trials:,}",
+                f"{family.tasks:,}",
+                percent(family.mean_rate),
+                *([percent(shares[family.name])] if shares and family.name else []),
+            )
+            for family in families[:_MOST_ROWS]
+        )
+        header = ("Family", "Successes", "Tasks", "Mean", *(["Weight"] if shares else []))
+        parts.append(Table(header, rows))
+        if len(families) > _MOST_ROWS:
+            parts.append(f"These are the first {_MOST_ROWS} of {len(families):,} families.")
+    means = {
+        "Balanced mean, every task alike (the verdict's)": score.mean_rate,
+        "pooled rate, every trial alike": analysis.pooled_rate,
+        "deployment-weighted mean": analysis.weighted_mean,
+    }
+    parts.append("; ".join(f"{k}: {percent(v)}" for k, v in means.items() if v is not None) + ".")
+    if (share := analysis.memorised_share) is not None:
+        parts.append(
+            f"The other tasks would still meet the mean bar if up to {percent(share)} of the "
+            "tasks were memorised and always solved."
+        )
+    return Section("Other readings (not certified)", tuple(parts))
+
+
+def _stages(analysis: Analysis) -> Iterator[Table]:
+    if analysis.funnel:
+        rows = tuple(
+            (stage.name, f"{stage.reached:,}", _percent_or_dash(stage.conditional_rate))
+            for stage in analysis.funnel[:_MOST_ROWS]
+        )
+        yield Table(("Stage", "Trials that reached it", "Of those at the stage before"), rows)
+    stops = {} if analysis.funnel else failures_by(analysis.score.claim.evaluation, "stage")
+    for title, counts in ("Stage reached", stops), ("Kind of failure", analysis.failure_kinds):
+        if any(counts):
+            commonest = list(counts.items())[:_MOST_ROWS]
+            cells = tuple((name or "(blank)", f"{count:,}") for name, count in commonest)
+            yield Table((title, "Failed trials"), cells)
+
+
+def _timing(timing: Timing) -> Section:
+    failed = f"{percent(timing.failure_rate, up=True)} of {counted(timing.trials, 'trial')} failed"
+    if timing.mean_success_seconds is None:
+        time = f"No success has a time, and {failed}."
+    else:
+        seconds = decimal_text(timing.mean_success_seconds, up=True)
+        time = f"A success took {seconds} s on average ({timing.timed_successes:,} timed), and {failed}."
+    if timing.time_limit is None:
+        rate = "Throughput needs --time-limit, so that failing fast cannot raise it."
+    elif timing.successes_per_hour is None:
+        rate = "Throughput needs a time for every success."
+    else:
+        rate = (
+            f"Throughput: {decimal_text(timing.successes_per_hour)} successes an hour, with each "
+            f"failure charged at least the limit of {decimal_text(timing.time_limit, 6)} s."
+        )
+    return Section("Timing (not certified)", (time, rate))
+
+
+def _percent_or_dash(rate: Fraction | None) -> str:
+    return "-" if rate is None else percent(rate)

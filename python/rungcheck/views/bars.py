@@ -1,0 +1,124 @@
+"""Why an evaluation meets its bars or does not: margins, the shortfall and the weakest tasks."""
+
+import heapq
+from fractions import Fraction
+
+from rungcheck.results import Score, TaskScore
+from rungcheck.views.sections import Section, Table, counted
+from rungcheck_scoring.bars import BARS, Bar
+from rungcheck_scoring.exact import decimal_text, exact_percent, fraction_text, percent
+
+_NAMES: dict[Bar, str] = {
+    "min_tasks": "Tasks",
+    "min_trials": "Trials on each task",
+    "min_rate": "Floor (lowest task)",
+    "min_mean": "Mean over tasks",
+}
+
+
+def points(gap: Fraction, *, up: bool = False) -> str:
+    """A difference of rates in percentage points, with its sign, cut downward unless `up`."""
+    text = decimal_text(100 * gap, up=up)
+    return text if text == "0" or text.startswith("-") else f"+{text}"
+
+
+def bars_section(score: Score) -> Section:
+    """Each bar with its margin, and what it would have taken."""
+    rows = []
+    for bar in BARS:
+        needs, margin = getattr(score.bars, bar), score.margins[bar]
+        if margin is None:
+            has = gap = "-"
+        elif isinstance(margin, Fraction):
+            has, gap = _rate_beside(needs + margin, needs), f"{points(margin)} pts"
+        else:
+            has, gap = f"{needs + margin:,}", f"{margin:+,}" if margin else "0"
+        wanted = exact_percent(needs) if isinstance(needs, Fraction) else f"{needs:,}"
+        rows.append((_NAMES[bar], "MISSED" if bar in score.failed else "met", wanted, has, gap))
+    mean = fraction_text(score.mean_rate)
+    lines = [
+        f"{score.successes:,} of {counted(score.trials, 'trial')} succeeded."
+        + (f" The exact mean is {mean}." if len(mean) <= 60 else "")
+        + f" Highest rung by the bars alone: {rung_text(score.highest_rung)}.",
+        *_shortfall(score),
+    ]
+    for count, how in (score.crashed, "crashed"), (score.assisted, "assisted"):
+        if count:
+            lines.append(f"Counted as failures: {counted(count, f'{how} trial')}.")
+    table = Table(("Bar", "", "Needs", "Has", "Margin"), tuple(rows), text_columns=2)
+    return Section(f"Bars ({score.bars.label})", (table, *lines))
+
+
+def tasks_missing(score: Score) -> dict[str, list[str]]:
+    """The tasks that miss the floor or have too few trials, and which."""
+    if not {"min_rate", "min_trials"}.intersection(score.failed):
+        return {}
+    (above, below), fewest = score.bars.min_rate.as_integer_ratio(), score.bars.min_trials
+    return {
+        name: missed
+        for name, k, n, _ in score.per_task
+        if (missed := ["floor"] * (k * below < above * (n or 1)) + ["trials"] * (n < fewest))
+    }
+
+
+def rate_order(task: TaskScore) -> int:
+    """A quick key in the exact order of rates: distinct ones differ by far more than 2 ** -64."""
+    return (task.successes << 64) // (task.trials or 1)
+
+
+def tasks_section(score: Score, most: int | None = None) -> Section:
+    """The tasks that miss a bar, then the weakest: up to `most`, or as many as suit a screen."""
+    bounds, missing = score.analysis.bounds, tasks_missing(score)
+    most = most or (12 if score.tasks <= 12 else min(30, max(5, len(missing))))
+
+    def order(task: TaskScore) -> tuple[bool, int]:
+        return task.name not in missing, rate_order(task)
+
+    rows = tuple(
+        (
+            task.name,
+            ", ".join(missing.get(task.name, ())),
+            f"{task.successes:,}/{task.trials:,}",
+            percent(task.rate),
+            *([interval_text(*task.interval)] if task.interval else []),
+        )
+        for task in heapq.nsmallest(most, score.per_task, key=order)
+    )
+    interval = [f"{exact_percent(bounds.level)} interval"] if bounds else []
+    table = Table(("Task", "Misses", "Successes", "Rate", *interval), rows, text_columns=2)
+    if score.tasks <= most:
+        return Section("Tasks, weakest first", (table,))
+    return Section(f"The {most:,} weakest of {score.tasks:,} tasks", (table,))
+
+
+def interval_text(low: Fraction, high: Fraction) -> str:
+    """An interval of rates, rounded outward."""
+    return f"{percent(low)} to {percent(high, up=True)}"
+
+
+def _rate_beside(rate: Fraction, bar: Fraction) -> str:
+    """A rate, with the decimals that it takes not to look below a bar that it meets."""
+    if rate == bar:
+        return exact_percent(rate)
+    cuts = (
+        p for p in range(2, 9) if rate < bar or Fraction(decimal_text(100 * rate, p)) >= 100 * bar
+    )
+    return percent(rate, next(cuts, 8))
+
+
+def rung_text(rung: int | None) -> str:
+    """A rung's number, or `none`."""
+    return "none" if rung is None else str(rung)
+
+
+def _shortfall(score: Score) -> list[str]:
+    if score.shortfall is None:
+        return ["No outcomes of these same trials could meet the floor and the mean bar."]
+    if not score.shortfall:
+        return []
+    line = (
+        f"Shortfall: {score.shortfall:,} more of these same trials would have had to succeed "
+        "to meet the floor and the mean bar"
+    )
+    too_small = {"min_tasks", "min_trials"}.intersection(score.failed)
+    return [f"{line}, and the evaluation would still be too small." if too_small else f"{line}."]

@@ -1,0 +1,43 @@
+"""A whole result, as the terminal and a notebook show it."""
+
+from rungcheck.results import Certificate, Score
+from rungcheck.views.analysis import analysis_sections
+from rungcheck.views.bars import bars_section, tasks_section
+from rungcheck.views.hosting import hosting_sections
+from rungcheck.views.sections import Section
+from rungcheck.views.verdict import CAVEATS, headline, statuses
+
+
+def result_sections(score: Score, certificate: Certificate | None) -> list[Section]:
+    """The verdict and why, then the details, then what supports it."""
+    return [
+        Section(headline(score, certificate), _context(score)),
+        bars_section(score),
+        tasks_section(score),
+        *analysis_sections(score.analysis, certificate.level if certificate else None),
+        *hosting_sections(score.claim),
+        Section("What stands behind this", _support(score, certificate)),
+    ]
+
+
+def summary_section(title: str, certificate: Certificate) -> Section:
+    """A certificate in a few lines, for when there are many."""
+    score = certificate.score
+    lines = headline(score, certificate), *_context(score), *_support(score, certificate)
+    return Section(title, lines)
+
+
+def _context(score: Score) -> tuple[str, ...]:
+    evaluation = score.claim.evaluation
+    return (
+        *([f"Policy: {evaluation.policy}"] if evaluation.policy else []),
+        *(f"Caveat, {CAVEATS[caveat]}." for caveat in score.caveats),
+        *(f"Note: {note}" for note in evaluation.notes),
+    )
+
+
+def _support(score: Score, certificate: Certificate | None) -> tuple[str, ...]:
+    lines = statuses(score, certificate)
+    if certificate:
+        lines |= {"Axioms": ", ".join(certificate.axioms), "Id": certificate.id}
+    return tuple(f"{name}: {line}" for name, line in lines.items())

@@ -1,0 +1,1 @@
+"""Ways to read a score that never change its verdict."""

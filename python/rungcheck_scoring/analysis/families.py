@@ -1,0 +1,55 @@
+"""Results by family of tasks, and the means that weigh families differently."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rungcheck_scoring.errors import InputError, listed
+from rungcheck_scoring.evaluation import Evaluation
+from rungcheck_scoring.scorer import mean_rate
+
+
+@dataclass(frozen=True)
+class Family:
+    """One family's counts, and the mean over its tasks. `name` is None for tasks with no family."""
+
+    name: str | None
+    tasks: int
+    successes: int
+    trials: int
+    mean_rate: Fraction
+
+
+def families_of(evaluation: Evaluation) -> tuple[Family, ...]:
+    """Each family in order of name, or nothing if no task has one."""
+    if not any(task.family for task in evaluation.tasks):
+        return ()
+    tallies: defaultdict[str | None, Counter[tuple[int, int]]] = defaultdict(Counter)
+    for task in evaluation.tasks:
+        tallies[task.family][task.successes, task.trials] += 1
+    return tuple(
+        Family(
+            name=name,
+            tasks=tally.total(),
+            successes=sum(k for k, _ in tally.elements()),
+            trials=sum(n for _, n in tally.elements()),
+            mean_rate=mean_rate(tally),
+        )
+        for name, tally in sorted(tallies.items(), key=lambda item: (not item[0], item[0]))
+    )
+
+
+def weighted_mean(families: tuple[Family, ...], shares: Mapping[str, Fraction]) -> Fraction:
+    """The mean when each family comes up with its share, and its tasks equally often."""
+    names = [family.name for family in families if family.name]
+    if not families or len(names) < len(families):
+        raise InputError(
+            "weights need a family for every task; name its column with --column family=NAME"
+        )
+    if set(names) != set(shares):
+        raise InputError(
+            f"give one weight for each family, 0 to leave it out: the families are "
+            f"{listed(names)}, and the weights are for {listed(sorted(shares))}"
+        )
+    return sum((shares[n] * f.mean_rate for n, f in zip(names, families, strict=True)), Fraction(0))

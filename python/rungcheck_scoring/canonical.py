@@ -1,0 +1,23 @@
+"""Canonical JSON, and the digests taken of it."""
+
+import hashlib
+import json
+
+
+def canonical(value: object) -> str:
+    """RFC 8785's form of JSON that has fixed ASCII keys, integers below 2**53 and no floats.
+
+    On such values the standard encoder writes the same bytes as the RFC, many times faster than
+    a general implementation. So users' text is never a key in anything that is digested.
+    """
+    return json.dumps(value, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+
+
+def digest(value: object) -> str:
+    """The SHA-256 of the canonical form, in hexadecimal."""
+    return hashlib.sha256(canonical(value).encode()).hexdigest()
+
+
+def without_absent(**fields: object) -> dict[str, object]:
+    """The fields that have something to say. Leaving out the rest keeps digests stable."""
+    return {key: value for key, value in fields.items() if value is not None}
