@@ -61,6 +61,33 @@ class Task(Frozen):
             return self
         raise ValueError(f"task {self.name!r} {cause}")
 
+    @classmethod
+    def from_checked(
+        cls,
+        name: str,
+        family: str | None,
+        outcomes: str,
+        crashed: int,
+        assisted: int,
+        trial_ids: range | Column | None,
+        details: tuple[tuple[Detail, Column], ...],
+    ) -> Self:
+        """For a reader that has checked whole columns: validating each task again is far slower."""
+        task = object.__new__(cls)
+        fields = {
+            "name": name,
+            "successes": outcomes.count("1"),
+            "trials": len(outcomes),
+            "outcomes": outcomes,
+            "family": family,
+            "crashed": crashed,
+            "assisted": assisted,
+            "trial_ids": trial_ids,
+            "details": details,
+        }
+        task.__setstate__({"__dict__": fields, "__pydantic_fields_set__": _TASK_FIELDS})
+        return task
+
     @property
     def rate(self) -> Fraction:
         """The share of trials that succeeded; 0 with no trials, as in the spec."""
@@ -69,6 +96,9 @@ class Task(Frozen):
     def detail(self, kind: Detail) -> Column | None:
         """One of the optional per-trial columns, if the log has it."""
         return dict(self.details).get(kind)
+
+
+_TASK_FIELDS = set(Task.model_fields)
 
 
 class Evaluation(Frozen):

@@ -1,0 +1,99 @@
+"""From the cells that label a table's rows to the names of its policies, families and tasks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from rungcheck_scoring.frozen import MAX_NAME_LENGTH
+from rungcheck_scoring.readers.names import UNNAMED, numbered, tidy
+from rungcheck_scoring.readers.tables.headers import key
+from rungcheck_scoring.readers.tables.layout import Layout
+
+_ROLES = ("policy", "version", "family", "number", "task")
+
+
+class Labels(NamedTuple):
+    """The names of each row. A task's is "" where its cell is blank."""
+
+    policies: Sequence[str | None]
+    families: Sequence[str | None]
+    tasks: Sequence[str]
+
+
+def label_columns(layout: Layout) -> list[str]:
+    """The columns that say whose result a row is, and at what."""
+    return list(dict.fromkeys(name for role in _ROLES for name in layout.roles.get(role, ())))
+
+
+def labels_of(
+    layout: Layout, cells: Mapping[str, Sequence[str | None]], line: Callable[[int], int], rows: int
+) -> Labels:
+    """Name the rows that have these cells; `line` gives the line of a row by its place."""
+
+    def names(role: str) -> list[str] | None:
+        columns = [list(map(tidy, cells[name])) for name in layout.roles.get(role, ())]
+        if not any(map(any, columns)):
+            return None
+        joined = (
+            columns[0]
+            if len(columns) == 1
+            else ["/".join(row) for row in zip(*columns, strict=True)]
+        )
+        if len(longest := max(joined, key=len)) > MAX_NAME_LENGTH // 4:
+            cause = f"a name is longer than {MAX_NAME_LENGTH // 4:,} characters; shorten it"
+            raise layout.table.refusal(line(joined.index(longest)), cause)
+        return joined
+
+    policies = names("policy")
+    if policies and "" in policies:
+        cause = "the policy is blank; fill it in, or ignore the column with --column policy="
+        raise layout.table.refusal(line(policies.index("")), cause)
+    if (versions := names("version")) and (varied := _varying(policies or [""] * rows, versions)):
+        policies = [
+            f"{policy}/{version}".strip("/") or "(blank)" if policy in varied else policy
+            for policy, version in zip(policies or [""] * rows, versions, strict=True)
+        ]
+    numbers, tasks, families = names("number"), names("task"), names("family")
+    if tasks is None:
+        tasks, numbers = numbers or [UNNAMED] * rows, None
+    if families:
+        tasks, numbers, families = _by_family(layout, tasks, numbers, families)
+    if numbers and (shared := _varying(tasks, numbers)):
+        tasks = [
+            numbered("", n, t) if t in shared and t else t
+            for t, n in zip(tasks, numbers, strict=True)
+        ]
+    blank = [None] * rows
+    return Labels(policies or blank, [f or None for f in families] if families else blank, tasks)
+
+
+def _by_family(
+    layout: Layout, tasks: list[str], numbers: list[str] | None, families: list[str]
+) -> tuple[list[str], list[str] | None, list[str] | None]:
+    """Ids restart in each suite, and two suites can use the same words for different tasks."""
+    column = layout.roles["family"][0]
+    shared = _varying(tasks, families)
+    suites = "family" in layout.named or re.search("suite|taskgroup|benchmark", key(column))
+    if UNNAMED in shared or (shared and not suites and not all(map(str.isdecimal, shared))):
+        layout.notes.append(
+            f"{column!r} varies within a task, so it is not read as the task's family; "
+            "to tell tasks apart by it, use --column task=NAME+NAME"
+        )
+        return tasks, numbers, None
+    if numbers:
+        numbers = list(map(numbered, families, numbers))
+        return tasks, numbers, families
+    tasks = [
+        numbered(family, task) if task and (task.isdecimal() or task in shared) else task
+        for family, task in zip(families, tasks, strict=True)
+    ]
+    return tasks, numbers, families
+
+
+def _varying(keys: Sequence[str], values: Sequence[str]) -> set[str]:
+    """The keys that stand beside more than one value."""
+    seen: defaultdict[str, set[str]] = defaultdict(set)
+    for name, value in zip(keys, values, strict=True):
+        seen[name].add(value)
+    return {name for name, found in seen.items() if len(found) > 1}

@@ -1,0 +1,78 @@
+"""Files as text and as JSON."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from charset_normalizer import from_bytes
+
+from rungcheck_scoring.errors import InputError
+from rungcheck_scoring.readers.found import NotResultsError, refusal
+
+_SAMPLE = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """Stream a file's text, with every line ending as a newline."""
+    try:
+        with path.open("rb") as file:
+            sample = file.read(_SAMPLE)
+        whole_lines = sample if len(sample) < _SAMPLE else sample.rsplit(b"\n", 1)[0]
+        match = from_bytes(whole_lines, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        if match is None:
+            raise NotResultsError(f"{path}: not text, xlsx or Parquet; save it as UTF-8 text")
+        with path.open(encoding=match.encoding) as text:
+            if text.read(1) != "\ufeff":
+                text.seek(0)
+            yield text
+    except UnicodeError:
+        raise refusal(
+            path, None, "its encoding changes part of the way; save it as UTF-8"
+        ) from None
+    except OSError as error:
+        raise refusal(path, None, f"cannot be read: {error.strerror}") from None
+
+
+def json_values(path: Path) -> Iterator[tuple[int, Any]]:
+    """Each top-level value with its line: one for a JSON file, many for JSON Lines."""
+    with open_text(path) as file:
+        text = file.read()
+    decoder = json.JSONDecoder(object_pairs_hook=_each_key_once)
+    line, start, end = 1, 0, 0
+    while (here := json.decoder.WHITESPACE.match(text, end).end()) < len(text):  # type: ignore[attr-defined]
+        line += text.count("\n", start, here)
+        start = here
+        try:
+            value, end = decoder.raw_decode(text, here)
+        except json.JSONDecodeError as error:
+            cause = f"the JSON is damaged or cut off ({error.msg}); repair it or copy it again"
+            raise refusal(path, error.lineno, cause) from None
+        except (ValueError, RecursionError) as error:
+            raise refusal(path, line, f"the JSON cannot be read: {error}") from None
+        yield line, value
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the key {key!r} stands twice in one object; keep one")
+    return mapping
+
+
+@contextmanager
+def laid_out_as(producer: str, source: object) -> Iterator[None]:
+    """Refuse, with its place, a document that lacks a field or has one of the wrong type."""
+    try:
+        yield
+    except InputError as error:
+        raise refusal(source, None, str(error)) from None
+    except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError) as error:
+        fault = f"lacks the field {error}" if isinstance(error, KeyError) else "has a damaged field"
+        cause = f"looks like {producer} results but {fault}; give the file as it was written"
+        raise refusal(source, None, cause) from None
