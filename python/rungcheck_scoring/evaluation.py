@@ -85,7 +85,11 @@ class Task(Frozen):
             "trial_ids": trial_ids,
             "details": details,
         }
-        task.__setstate__({"__dict__": fields, "__pydantic_fields_set__": _TASK_FIELDS})
+        fill = object.__setattr__
+        fill(task, "__dict__", fields)
+        fill(task, "__pydantic_fields_set__", _TASK_FIELDS)
+        fill(task, "__pydantic_extra__", None)
+        fill(task, "__pydantic_private__", None)
         return task
 
     @property

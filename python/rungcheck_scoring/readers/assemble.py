@@ -203,7 +203,7 @@ def _labels(sources: Sequence[str]) -> dict[str, str]:
 
 def _gaps(parts: Parts, tasks: Sequence[Task]) -> Iterator[str]:
     """Each way in which the run shows itself to be unfinished."""
-    whole = parts and any(part.suite or part.planned_trials for _, part in parts)
+    whole = any(part.suite or part.planned_trials for _, part in parts)
     families = Counter(task.family for task in tasks) if whole else Counter()
     trials = {task.name: task.trials for task in tasks} if whole else {}
     runs: defaultdict[tuple[str, int], dict[int, str]] = defaultdict(dict)

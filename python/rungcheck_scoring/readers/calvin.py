@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rungcheck_scoring.evaluation import Evaluation
-from rungcheck_scoring.readers.figures import disagreement
+from rungcheck_scoring.readers.figures import disagreement, whole
 from rungcheck_scoring.readers.found import Offer, Part
 from rungcheck_scoring.readers.text import laid_out_as
 
@@ -21,12 +21,16 @@ def offers(path: Path, epochs: dict[str, Any]) -> list[Offer]:
 
 def _part(path: Path, results: dict[str, Any]) -> Part:
     with laid_out_as("CALVIN", path):
-        counts = {name: (n["success"], n["total"]) for name, n in results["task_info"].items()}
+        counts = {
+            name: (whole(n["success"], name), whole(n["total"], name))
+            for name, n in results["task_info"].items()
+        }
         tasks = list(Evaluation.from_counts(counts).tasks)
         notes = ["these are CALVIN's rates by task, whose mean is not its five-in-a-row rate"]
         if chains := results.get("chain_sr"):
             # A chain has a success for each step it passed, and one failure unless it passed all.
-            passed = sum(chains.values())
-            pooled = passed / (passed + 1 - min(chains.values()))
+            shares = list(map(float, chains.values()))
+            passed = sum(shares)
+            pooled = passed / (passed + 1 - min(shares))
             notes += disagreement("the pooled rate (through chain_sr)", f"{pooled:.3f}", tasks)
     return Part(tasks, notes)

@@ -39,7 +39,9 @@ def kind_of(path: Path) -> Kind:
         raise refusal(path, None, cause)
     if re.match(r'\{\s*["}]|\[\s*[{\]]', head):
         return "json"
-    if "Starting episode " in head or ("Task suite: " in head and head.count("\n") < 2):
+    if re.search(r"Starting episode \d+\.\.\.", head) or (
+        "Task suite: " in head and head.count("\n") < 2
+    ):
         return "libero"
     if "|" in head and re.search(f"(?m)^{RULE}$", head):
         return "markdown"

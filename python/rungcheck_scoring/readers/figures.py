@@ -21,6 +21,7 @@ NO_TRIAL_COUNT = "rates without a trial count; say how many trials each task had
 
 _FIGURE = re.compile(r"((?:\d{1,20}[.,]?\d{0,30}|[.,]\d{1,30})(?:e-?\d\d?)?)\s*(%?)", re.I | re.A)
 _OUT_OF = re.compile(r"(?<![\d.,/-])(\d{1,9})\s*(?:/|of|out of)\s*(\d{1,9})(?![\d/]|[.,]\d)", re.A)
+_WHOLE = re.compile(r"(\d{1,9})([.,]00?)?", re.A)
 _ASIDE = re.compile(r"[\s()\[\]=,]*(?:[\d.,]+\s*%?)?[\s()\[\]=,]*")
 
 
@@ -66,6 +67,13 @@ class Figure(NamedTuple):
             f"the rate {shown} fits {which} out of {trials} trials; "
             "check the number of trials (--trials N), or give counts"
         )
+
+
+def whole(cell: object, heading: str) -> int:
+    """A count. `1,000` is refused, as its comma may be a decimal one."""
+    if not (match := _WHOLE.fullmatch(str(cell))):
+        raise InputError(f"{cell!r} under {heading!r} is not a count; write a plain whole number")
+    return int(match[1])
 
 
 def out_of(cell: str) -> tuple[int, int] | None:

@@ -48,6 +48,8 @@ class _Run:
     suite: str = "libero"
     tasks: list[_Task] = field(default_factory=list)
     text: str = ""
+    announced: bool = False
+    """Whether the last message named a task, so that an episode was about to start."""
     episode: int | None = None
     """The episode in progress. It counts once its outcome has been checked."""
     outcome: bool | None = None
@@ -58,6 +60,7 @@ class _Run:
     stated: str | None = None
 
     def take(self, kind: str, value: str) -> None:
+        self.announced = kind == "text"
         if kind == "text":
             self.text = tidy(value)
         elif kind == "episode":
@@ -127,10 +130,11 @@ class _Run:
         part = Part(tasks, disagreement("the success rate", self.stated, tasks), suite=True)
         # A task's number is only its place in this log, so another log may number it otherwise.
         part.aliases = frozenset(f"{self.suite}: {task.text}" for task in self.tasks)
-        if self.episode is not None or not self.tasks or not self.tasks[-1].closed:
+        closed = bool(self.tasks) and self.tasks[-1].closed
+        if self.episode is not None or self.announced or not closed:
             size = SUITE_SIZES.get(self.suite)
             suite = f"a {size}-task suite" if size else "its suite"
-            part.unfinished = f"the run stops in task {max(1, len(self.tasks))} of {suite}"
+            part.unfinished = f"the run stops in task {max(1, len(self.tasks) + closed)} of {suite}"
         return part
 
 
@@ -147,7 +151,7 @@ def offers(path: Path) -> list[Offer]:
             if previous == (previous := (kind, match[kind].strip())):
                 continue
             if kind == "suite":
-                runs.append(_Run(match[kind].lower()))
+                runs.append(_Run(match[kind].lower().rpartition(".")[2]))
                 continue
             try:
                 runs[-1].take(kind, match[kind])

@@ -8,6 +8,7 @@ UNNAMED = "(unnamed task)"
 
 _NUMBERED = re.compile(r"(?:[^/:]+/)?\d+(?:: (.+))?", re.S)
 _EMPHASIS = re.compile(r"(\*\*|__|\*|`)(.+)\1", re.S)
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\0\u200b\ufeff]")
 
 
 def numbered(group: str, number: object, instruction: str = "") -> str:
@@ -25,8 +26,13 @@ def instruction_of(task_name: str) -> str | None:
 
 
 def tidy(cell: str | None) -> str:
-    """A cell without its padding or Markdown emphasis, in Unicode's composed form."""
+    """A cell without padding, colour codes or Markdown emphasis, in Unicode's composed form."""
     text = (cell or "").strip()
+    if text.isascii() and text.isprintable():
+        if text[:1] not in "*_`":
+            return text
+    else:
+        text = _INVISIBLE.sub("", text).replace("\xa0", " ").strip()
     while text[:1] in "*_`" and (match := _EMPHASIS.fullmatch(text)):
         text = match[2].strip()
     return unicodedata.normalize("NFC", text)

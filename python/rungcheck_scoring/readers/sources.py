@@ -28,7 +28,7 @@ Reader = Callable[[], list[Offer]]
 def offers_of(sources: Sequence[object], options: Options) -> list[Offer]:
     """Every policy in every source."""
     offers = []
-    seen: set[Path] = set()
+    seen: set[str] = set()
     for number, source in enumerate(sources, 1):
         if not isinstance(source, str | os.PathLike):
             label = "the data frame" if len(sources) == 1 else f"data frame {number}"
@@ -37,11 +37,12 @@ def offers_of(sources: Sequence[object], options: Options) -> list[Offer]:
         path = Path(source)
         try:
             folder = path.is_dir()
-            files = list(_files(path)) if folder else [path]
-            for file in files:
-                if file.resolve() in seen:
-                    raise refusal(file, None, "is given twice; give each file once")
-                seen.add(file.resolve())
+            # A link such as `latest` shows the same files again, and they count once.
+            real = {os.path.realpath(file): file for file in (_files(path) if folder else [path])}
+            if again := seen & real.keys():
+                raise refusal(real[min(again)], None, "is given twice; give each file once")
+            seen.update(real)
+            files = list(real.values())
             found = _by_path(path, files, options)
             if not found:
                 found = _folder(path, files, options) if folder else _reader(path, options)[1]()

@@ -13,7 +13,7 @@ from rungcheck_scoring.errors import InputError
 from rungcheck_scoring.readers.found import NotResultsError, refusal
 
 _SAMPLE = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 @contextmanager
@@ -23,7 +23,10 @@ def open_text(path: Path) -> Iterator[TextIO]:
         with path.open("rb") as file:
             sample = file.read(_SAMPLE)
         whole_lines = sample if len(sample) < _SAMPLE else sample.rsplit(b"\n", 1)[0]
-        match = from_bytes(whole_lines, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        # Judged on one character, the first encoding that fits wins, so UTF-8 is never doubted.
+        match = from_bytes(
+            whole_lines, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        ).best()
         if match is None:
             raise NotResultsError(f"{path}: not text, xlsx or Parquet; save it as UTF-8 text")
         with path.open(encoding=match.encoding) as text:

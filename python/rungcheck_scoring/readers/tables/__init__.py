@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rungcheck_scoring.readers.found import Offer, Options
+from rungcheck_scoring.readers.found import NotResultsError, Offer, Options
 from rungcheck_scoring.readers.tables import per_task, per_trial
+from rungcheck_scoring.readers.tables.headers import weight
 from rungcheck_scoring.readers.tables.layout import layout_of
 from rungcheck_scoring.readers.tables.load import frame_table, load_table, record_table
 from rungcheck_scoring.readers.tables.table import LINE, Table
@@ -16,7 +17,13 @@ __all__ = ["LINE", "Table", "file_offers", "frame_offers", "load_table", "record
 def file_offers(path: Path, options: Options) -> list[Offer]:
     """The policies in a CSV, Markdown, xlsx or Parquet file."""
     names = [name for role, name in options.columns.items() if role != "sheet"]
-    return _offers(load_table(path, names=names, sheet=options.columns.get("sheet")), options)
+    table = load_table(path, names=names, sheet=options.columns.get("sheet"))
+    if len(table.columns) == 1 and not weight(table.columns, names):
+        raise NotResultsError(
+            f"{path}: no per-task results in any known format; give a table with a header and "
+            "a row for each trial or each task"
+        )
+    return _offers(table, options)
 
 
 def record_offers(path: Path, values: Sequence[tuple[int, Any]], options: Options) -> list[Offer]:

@@ -104,12 +104,14 @@ class Coder:
             _joined(batch, columns, JOINER) if columns else pl.repeat("", batch.height, eager=True)
         )
         # Looking a label up is the slow step, so it is done once for each run of equal labels.
-        starts = keys.ne_missing(keys.shift())
-        repeats = 2 * starts.sum() < batch.height
-        codes = (keys.filter(starts) if repeats else keys).cast(pl.Categorical(self.categories))
+        sample = keys.head(256)
+        runs = keys.rle().struct.unnest() if 2 * sample.n_unique() < len(sample) else None
+        codes = (keys if runs is None else runs["value"]).cast(pl.Categorical(self.categories))
         # polars forgets its categories once no column uses them.
         self.alive.append(codes.clear())
-        return codes.to_physical().gather(starts.cum_sum() - 1) if repeats else codes.to_physical()
+        if runs is None:
+            return codes.to_physical()
+        return codes.to_physical().repeat_by(runs["len"]).explode()
 
     def _spellings(self, cells: pl.Series) -> list[str | None]:
         """The distinct cells. Most batches hold only those seen before, which is quick to see."""
@@ -204,14 +206,15 @@ def _ahead(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 def _joined(batch: pl.DataFrame, columns: list[str], separator: str) -> pl.Series:
     if len(columns) == 1:
-        return batch[columns[0]].fill_null("")
+        cell = batch[columns[0]]
+        return cell.fill_null("") if cell.null_count() else cell
     cells = (pl.col(name).fill_null("").str.replace_all(JOINER, " ") for name in columns)
     return batch.select(pl.concat_str(cells, separator=separator)).to_series()
 
 
 def _among(cells: pl.Series, values: list[str | None]) -> pl.Series:
-    if 0 < len(values) <= 4:
-        return reduce(or_, (cells.eq_missing(value) for value in values))
+    if 0 < len(values) <= 4 and None not in values and not cells.null_count():
+        return reduce(or_, (cells == value for value in values))
     return cells.is_in(pl.Series(values, dtype=pl.String).implode(), nulls_equal=True)
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rungcheck_scoring.readers.names import tidy
+from rungcheck_scoring.readers.outcomes import meaning
 from rungcheck_scoring.readers.tables.table import Row
 
 SEARCHED_ROWS = 60
@@ -51,12 +52,12 @@ _ROLE_OF = {name: role for role, names in reversed(ROLES.items()) for name in na
 
 _TOTAL = re.compile(
     r"(grand |sub-?|overall |macro[- ]|task |suite )?"
-    r"(totals?|average|avg|mean|overall|sum|all|平均|总计)"
+    r"(totals?|average|avg|mean|overall|sum|all|success rate|平均|总计)"
     r"( (of|over|across) (all|the|\d+)\b.*| (\d+ )?tasks| success( rate)?| sr| rate)?"
     r"\.?( ?\(.*\))?:?|.+[ _](average|avg\.?|subtotal)",
     re.I,
 )
-TOTAL_START = r"(?i)^[\s*_`]*(grand|sub|overall|macro|total|average|avg|mean|sum|all|平均|总计)"
+TOTAL_START = r"(?i)^[\s*_`]*(grand|sub|overall|macro|total|average|avg|mean|su[mc]|all|平均|总计)"
 """A quick test, for polars, of whether a cell might label a total."""
 
 
@@ -77,7 +78,9 @@ def weight(cells: Sequence[str | None], names: Sequence[str] = ()) -> int:
     """How much a row looks like a header: its roles, and the names that the user expects."""
     keys = {key(tidy(cell)) for cell in cells if cell and len(cell) < 200}
     expected = {key(piece) for name in names for piece in (name, *name.split("+")) if piece}
-    return len({_ROLE_OF[k] for k in keys if k in _ROLE_OF}) + 2 * len(keys & expected)
+    # Words such as "fail" and "crash" also fill rows of data, so together they count once.
+    roles = {_ROLE_OF[k] if meaning(k) == "unknown" else "outcome" for k in keys & _ROLE_OF.keys()}
+    return len(roles) + 2 * len(keys & expected)
 
 
 def header_index(rows: Sequence[Row], names: Sequence[str]) -> int:

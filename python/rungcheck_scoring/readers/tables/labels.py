@@ -35,15 +35,7 @@ def labels_of(
         columns = [list(map(tidy, cells[name])) for name in layout.roles.get(role, ())]
         if not any(map(any, columns)):
             return None
-        joined = (
-            columns[0]
-            if len(columns) == 1
-            else ["/".join(row) for row in zip(*columns, strict=True)]
-        )
-        if len(longest := max(joined, key=len)) > MAX_NAME_LENGTH // 4:
-            cause = f"a name is longer than {MAX_NAME_LENGTH // 4:,} characters; shorten it"
-            raise layout.table.refusal(line(joined.index(longest)), cause)
-        return joined
+        return columns[0] if len(columns) == 1 else list(map("/".join, zip(*columns, strict=True)))
 
     policies = names("policy")
     if policies and "" in policies:
@@ -64,6 +56,10 @@ def labels_of(
             numbered("", n, t) if t in shared and t else t
             for t, n in zip(tasks, numbers, strict=True)
         ]
+    for found in policies or [], families or [], tasks:
+        if len(longest := max(found, key=len, default="")) > MAX_NAME_LENGTH:
+            cause = f"a name is longer than {MAX_NAME_LENGTH:,} characters; shorten it"
+            raise layout.table.refusal(line(found.index(longest)), cause)
     blank = [None] * rows
     return Labels(policies or blank, [f or None for f in families] if families else blank, tasks)
 

@@ -11,7 +11,7 @@ from rungcheck_scoring.readers.figures import Figure, out_of
 from rungcheck_scoring.readers.found import NotResultsError, Options
 from rungcheck_scoring.readers.names import tidy
 from rungcheck_scoring.readers.outcomes import meaning, spelling
-from rungcheck_scoring.readers.tables.headers import ROLES, is_total, key
+from rungcheck_scoring.readers.tables.headers import ROLES, is_total, key, weight
 from rungcheck_scoring.readers.tables.table import LINE, Table
 
 _MEASURES = ("outcome", "successes", "rate")
@@ -42,6 +42,10 @@ class Layout:
     def column(self, role: str) -> str | None:
         """The first column of a role, if it has any."""
         return self.roles[role][0] if role in self.roles else None
+
+    def numbers_trials(self) -> bool:
+        """Whether a column numbers single trials. A seed may instead stand for a whole run."""
+        return "trial" in self.roles and key(self.roles["trial"][0]) != "seed"
 
     def spare(self) -> list[str]:
         """The columns that have no role."""
@@ -135,9 +139,13 @@ def _reconsider_outcome(layout: Layout, options: Options) -> None:
     figures = [figure for figure in map(Figure.of, cells) if figure]
     numeric = bool(cells) and len(figures) == len(cells)
     binary = all(figure.value in (0, 1) and not figure.percent for figure in figures)
-    numbered = "trial" in roles and key(roles["trial"][0]) != "seed"
+    numbered = layout.numbers_trials()
     counted = "trials" in roles or "failures" in roles
     role = None
+    worded = any(spelling(cell).startswith(("succ", "pass", "fail")) for cell in cells)
+    if worded and meaning(name) == "success" and weight(layout.table.columns) == 1:
+        cause = f"{name!r} may be a header or the first outcome; add a header row or, if it is one,"
+        raise layout.table.refusal(None, f"{cause} say so with --column outcome={name}")
     if key(name) in ("status", "code"):
         if "successes" in roles or "rate" in roles:
             del roles["outcome"]
@@ -148,7 +156,7 @@ def _reconsider_outcome(layout: Layout, options: Options) -> None:
                 f"{vague[0]!r} under {name!r} may say only that a trial ran; if it is the outcome"
             )
             raise layout.table.refusal(None, f"{cause}, say so with --column outcome={name}")
-    elif "successes" in roles and "trials" in roles and not numbered:
+    elif not numbered and ("successes" in roles or ("rate" in roles and not numeric)):
         del roles["outcome"]
     elif numbered or not cells:
         return
@@ -160,6 +168,9 @@ def _reconsider_outcome(layout: Layout, options: Options) -> None:
         role = "rate" if "trials" in roles or options.trials else None
     elif numeric and counted and (not binary or ("trials" in roles and "trial" not in roles)):
         role = "successes"
+        if binary and any(figure.places for figure in figures):
+            cause = f"{name!r} may hold counts or rates; say which with --column successes={name}"
+            raise layout.table.refusal(None, f"{cause} or --column rate={name}")
     if role:
         del roles["outcome"]
         roles[role] = [name]

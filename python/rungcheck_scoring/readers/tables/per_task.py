@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rungcheck_scoring.errors import InputError
 from rungcheck_scoring.evaluation import Task, check_size
-from rungcheck_scoring.readers.figures import NO_TRIAL_COUNT, Figure, disagreement, out_of
+from rungcheck_scoring.readers.figures import NO_TRIAL_COUNT, Figure, disagreement, out_of, whole
 from rungcheck_scoring.readers.found import NotResultsError, Offer, Options, Part
 from rungcheck_scoring.readers.names import UNNAMED, tidy
 from rungcheck_scoring.readers.outcomes import meaning
@@ -16,8 +16,6 @@ from rungcheck_scoring.readers.tables.headers import is_total
 from rungcheck_scoring.readers.tables.labels import label_columns, labels_of
 from rungcheck_scoring.readers.tables.layout import Layout
 from rungcheck_scoring.readers.tables.table import LINE
-
-_WHOLE = re.compile(r"(\d{1,9})([.,]00?)?", re.A)
 
 
 class _Entry(NamedTuple):
@@ -99,13 +97,14 @@ class _Sheet:
         part = Part([], list(self.layout.notes))
         figures = (self.figure(self.cells[entry.column][entry.row]) for entry in entries)
         places = max((figure.places for figure in figures if figure), default=0)
+        seeded = "trial" in self.layout.named or not self.layout.numbers_trials()
         tasks: dict[str, Task] = {}
         seen: dict[tuple[str, str | None], int] = {}
         for entry in entries:
             try:
                 task = self.task(entry, places, part)
                 # A task may have a row for each seed, and nothing else tells its rows apart.
-                seed = self.cell("trial", entry.row)
+                seed = self.cell("trial", entry.row) if seeded else None
                 if (first := seen.setdefault((task.name, seed), entry.row)) != entry.row:
                     raise InputError(
                         f"task {task.name!r} is also on {self.layout.table.unit} "
@@ -136,7 +135,7 @@ class _Sheet:
                 raise InputError(f"{cell!r} is not out of the row's {trials} trials; correct one")
             successes, trials = counts
         elif counted:
-            successes, failures = _count(cell, column), self.count("failures", row)
+            successes, failures = whole(cell, column), self.count("failures", row)
             if trials is None:
                 trials = (
                     self.assumed(part, "successes") if failures is None else successes + failures
@@ -178,7 +177,7 @@ class _Sheet:
             return blank
         if blank is not None and meaning(cell) == "failure":
             return 0
-        return _count(cell, self.layout.roles[role][0])
+        return whole(cell, self.layout.roles[role][0])
 
     def assumed(self, part: Part, kind: str) -> int:
         if self.options.trials is None:
@@ -222,12 +221,6 @@ class _Sheet:
                     notes += disagreement(repr(label), cell, everything)
                 start = row
         return notes[:8]
-
-
-def _count(cell: str, column: str) -> int:
-    if not (match := _WHOLE.fullmatch(cell)):
-        raise InputError(f"{cell!r} under {column!r} is not a count; write a plain whole number")
-    return int(match[1])
 
 
 def _added(first: Task, second: Task) -> Task:

@@ -11,7 +11,7 @@ import polars as pl
 from rungcheck_scoring.column import Column
 from rungcheck_scoring.errors import InputError, listed
 from rungcheck_scoring.evaluation import Task, check_size
-from rungcheck_scoring.readers.figures import disagreement
+from rungcheck_scoring.readers.figures import Figure, disagreement, out_of
 from rungcheck_scoring.readers.found import Offer, Options, Part
 from rungcheck_scoring.readers.names import UNNAMED, tidy
 from rungcheck_scoring.readers.outcomes import meaning
@@ -19,6 +19,7 @@ from rungcheck_scoring.readers.tables.coding import JOINER, Coder
 from rungcheck_scoring.readers.tables.headers import TOTAL_START, is_total
 from rungcheck_scoring.readers.tables.labels import label_columns, labels_of
 from rungcheck_scoring.readers.tables.layout import Layout
+from rungcheck_scoring.readers.tables.ordering import in_order, sorted_rows
 from rungcheck_scoring.readers.tables.table import LINE
 
 
@@ -69,7 +70,8 @@ class _Log:
                 if not is_total(label) or (task and name != task and tidy(labels[task][group])):
                     continue
                 rows = coder.rows.filter(pl.col("group") == group)
-                if rows.height == 1 or (group in stated and meaning(stated[group]) != "blank"):
+                cell = stated.get(group) or ""
+                if rows.height == 1 or Figure.of(cell) or out_of(cell):
                     totals.add(group)
                     coder.totals.append((label, stated.get(group, str(rows["won"].sum()))))
         return totals
@@ -91,7 +93,7 @@ class _Log:
             rows = rows.with_columns(group=tasks.gather(rows["group"])).drop_nulls("group")
         part = Part([], list(self.layout.notes))
         labels = dict(zip(groups, zip(names, families, strict=True), strict=True))
-        rows = self._ordered(rows, len(first_group), labels, part)
+        rows = self._ordered(rows, len(first_group), labels)
         part.tasks = self._tasks(rows, labels)
         if len(places) == len(self.groups) and len(self.coder.totals) < len(part.tasks) + 3:
             for label, cell in self.coder.totals[-1:]:
@@ -142,7 +144,7 @@ class _Log:
             )
 
     def _ordered(
-        self, rows: pl.DataFrame, tasks: int, labels: dict[int, tuple[str, str | None]], part: Part
+        self, rows: pl.DataFrame, tasks: int, labels: dict[int, tuple[str, str | None]]
     ) -> pl.DataFrame:
         """Each task's rows together, in the order of their ids, which must be distinct."""
         keys = ["id"] if "id" in rows.columns else []
@@ -164,21 +166,17 @@ class _Log:
                 keys = ["id", "word"]
             else:
                 rows = rows.drop("word")
-        group = rows["group"]
-        same = group[1:] == group[:-1]
-        together = rows.height - same.sum() == tasks
-        if together and (
-            not keys or (keys == ["id"] and (~same | (rows["id"][1:] > rows["id"][:-1])).all())
-        ):
+        if in_order(rows, keys, tasks):
             return rows
-        rows = rows.sort("group", *keys, maintain_order=True)
+        ordered = sorted_rows(rows, keys)
         if keys:
             again = pl.all_horizontal(
                 pl.col(k).eq_missing(pl.col(k).shift()) for k in ("group", *keys)
             )
-            for place in rows.select(again).to_series().arg_true().head(1):
-                raise self._repeated(rows.slice(place - 1, 2), labels)
-        return rows
+            if (repeats := ordered.filter(again)).height:
+                same = (pl.col(k).eq_missing(repeats[k][0]) for k in ("group", *keys))
+                raise self._repeated(rows.filter(*same).head(2), labels)
+        return ordered
 
     def _repeated(
         self, pair: pl.DataFrame, labels: dict[int, tuple[str, str | None]]

@@ -35,15 +35,20 @@ class Table:
         name = self.columns[0]
         for batch in self.raw():
             first = batch[name]
-            # Spaces and "#" sort before "$", so one comparison clears nearly every batch.
-            if first.null_count() or (first < "$").any() or (first == name).any():
+            # Spaces and "#" sort before "$", so a few comparisons clear nearly every batch.
+            if (
+                first.null_count()
+                or (first < "$").any()
+                or (first == name).any()
+                or first[-1] == "```"
+            ):
                 cell, *others = (pl.col(c).fill_null("").str.strip_chars() for c in self.columns)
                 alone = pl.all_horizontal(pl.lit(True), *(other == "" for other in others))
                 names = zip((cell, *others), self.columns, strict=True)
                 header = pl.all_horizontal(
                     (text == c) | c.startswith("(column ") for text, c in names
                 )
-                skipped = alone & ((cell == "") | cell.str.starts_with("# "))
+                skipped = alone & ((cell == "") | cell.str.contains("^(# |```)"))
                 batch = batch.filter(~(skipped | (header & bool(others))))
             if batch.height:
                 yield batch

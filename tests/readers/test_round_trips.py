@@ -1,0 +1,85 @@
+"""Any evaluation in any format reads back the same, and damage never gives a traceback."""
+
+import contextlib
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from readers.writers import FORMATS, delimited, frame, trial_rows
+from rungcheck_scoring.errors import InputError
+from rungcheck_scoring.readers import read
+
+NAMES = st.text("ab ,;\"'é打π0", max_size=8).map(lambda text: f"x{text}y")
+LOGS = st.integers(1, 12).flatmap(
+    lambda n: st.dictionaries(
+        NAMES, st.lists(st.booleans(), min_size=n, max_size=n), min_size=1, max_size=4
+    )
+)
+
+
+def trial_count(form, logs):
+    return len(next(iter(logs.values()))) if form.needs_trials else None
+
+
+@pytest.mark.parametrize("label", FORMATS)
+@settings(max_examples=15)
+@given(logs=LOGS)
+def test_round_trip(label, logs):
+    """Each format gives back every task's name, counts and outcomes."""
+    form = FORMATS[label]
+    with tempfile.TemporaryDirectory() as folder:
+        evaluation = read(form.write(Path(folder), logs), trials=trial_count(form, logs))
+    assert {t.name: (t.successes, t.trials, t.outcomes) for t in evaluation.tasks} == {
+        form.name(number, text): (
+            sum(log),
+            len(log),
+            "".join("01"[won] for won in log) if form.per_trial else None,
+        )
+        for number, (text, log) in enumerate(logs.items())
+    }
+
+
+@pytest.mark.parametrize("label", FORMATS)
+@settings(max_examples=40)
+@given(logs=LOGS, random=st.randoms(use_true_random=True))
+def test_damage(label, logs, random):
+    """A file with a piece cut out or replaced is read or refused, and never raises otherwise."""
+    form = FORMATS[label]
+    with tempfile.TemporaryDirectory() as folder:
+        source = form.write(Path(folder), logs)
+        file = random.choice(sorted(path for path in Path(folder).rglob("*") if path.is_file()))
+        data = file.read_bytes()
+        start = random.randint(0, len(data))
+        end = start + random.choice([0, 1, 4, 20, len(data)])
+        junk = random.choice([b"", b'"', b",", b"\n", b"\0", b"\xff", b"null", b"[]", b"-1", b"|"])
+        file.write_bytes(data[:start] + junk + data[end:])
+        with contextlib.suppress(InputError):
+            evaluation = read(source, trials=trial_count(form, logs), allow_incomplete=True)
+            assert all(type(task)(**dict(task)) == task for task in evaluation.tasks)
+
+
+@given(logs=LOGS, random=st.randoms(), ids=st.sampled_from(["{}", "-{}7", "{}0000000000", "e{}"]))
+def test_order_of_rows_and_shards(logs, random, ids):
+    """Shuffling the rows, cutting them into small blocks or into shards changes nothing."""
+    header, *rows = trial_rows(logs)
+    rows = [(task, ids.format(trial), won) for task, trial, won in rows]
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        whole = read(delimited(Path(folder), [header, *rows], list))
+        random.shuffle(rows)
+        for size in "FIRST_BLOCK", "BLOCK":
+            patch.setattr(f"rungcheck_scoring.readers.tables.delimited.{size}", 40)
+        assert read(delimited(Path(folder), [header, *rows], list)) == whole
+    shards = [pd.DataFrame(part, columns=header) for part in (rows[::2], rows[1::2])]
+    assert read(*shards).tasks == whole.tasks
+
+
+def test_frames():
+    """polars and pandas frames read alike, with the task in a column or in the index."""
+    rows = frame({"fold": [True, False], "wipe": [True]})
+    indexed = pd.DataFrame(rows.to_dict(as_series=False)).set_index("task")
+    assert read(rows) == read(rows.lazy()) == read(indexed)
+    assert [task.outcomes for task in read(rows).tasks] == ["10", "1"]
