@@ -1,3 +1,4 @@
+import Rungcheck.Bounds.Covered
 import Rungcheck.Equivalence
 import Rungcheck.Statement
 import RungcheckCore

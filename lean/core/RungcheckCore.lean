@@ -1,2 +1,3 @@
 import RungcheckCore.Answer
+import RungcheckCore.Bounds.Checker
 import RungcheckCore.Correct
