@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from rungcheck_scoring.readers.found import Offer, Options, Part, refusal
@@ -20,8 +20,9 @@ Trials = defaultdict[str, list[tuple[bool, str, str]]]
 def offers(source: Path, videos: Sequence[Path], _: Options) -> list[Offer]:
     """A policy for each checkpoint under each of the two protocols."""
     policies: defaultdict[str, Trials] = defaultdict(lambda: defaultdict(list))
+    resolved = cache(Path.resolve)
     for video in videos:
-        folders, match = video.resolve().parent.parts[-5:], _VIDEO.fullmatch(video.name)
+        folders, match = resolved(video.parent).parts[-5:], _VIDEO.fullmatch(video.name)
         if not match or len(folders) < 5 or not folders[-1].startswith("rob_"):
             raise refusal(video, None, f"is not laid out as {_PATH}; keep SimplerEnv's own folders")
         checkpoint, scene, _control, variant, pose = folders
