@@ -8,7 +8,7 @@ from rungcheck_bridge.prover import Prover
 from rungcheck_bridge.terms import ByKernel, Items, Named, Term, Theorem, app
 from rungcheck_scoring.bounds import estimate
 from rungcheck_scoring.bounds.checks import GRID, Binomial, Check, Evidence, RungBound, Units
-from rungcheck_scoring.bounds.units import cost
+from rungcheck_scoring.bounds.work import cost
 from rungcheck_scoring.errors import InternalError
 from rungcheck_scoring.evaluation import Evaluation
 

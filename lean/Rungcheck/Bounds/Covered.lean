@@ -43,7 +43,8 @@ theorem Check.sound : ∀ check : Check, check.Sound
       fun _ _ _ _ _ _ _ meanCovers rateCovers => rung_covers meanCovers rateCovers tasks fewest⟩
 
 /-- Whatever the checker accepts is covered. -/
-theorem covered (checks : List Check) (passed : every Check.passes checks = true) : Covered checks :=
+theorem covered (checks : List Check) (passed : every Check.passes checks = true) :
+    Covered checks :=
   fun check mem => ⟨every_iff.mp passed check mem, check.sound⟩
 
 end Rungcheck.Bounds

@@ -22,8 +22,9 @@ variable {ι β : Type} {scale : ℝ}
 /-- **Independent trials.** `trials` lists each trial's task. A trial's weight is its task's share
 over its task's trials, and the mean is over tasks, never pooled over trials. -/
 theorem isMean_trials [DecidableEq ι] (trials : List ι) (share p : ι → ℝ)
-    (valid : ∀ t, 0 ≤ p t ∧ p t ≤ 1) (shares : ∑ t ∈ trials.toFinset, share t = 1) (pos : 0 < scale)
-    (scaled : ∀ t, 0 ≤ scale * (share t / trials.count t) ∧ scale * (share t / trials.count t) ≤ 1) :
+    (valid : ∀ t, 0 ≤ p t ∧ p t ≤ 1) (shares : ∑ t ∈ trials.toFinset, share t = 1)
+    (pos : 0 < scale) (scaled : ∀ t,
+      0 ≤ scale * (share t / trials.count t) ∧ scale * (share t / trials.count t) ≤ 1) :
     IsMean (fun t => coin (p t) (valid t)) trials (fun t => scale * (share t / trials.count t))
       (fun _ x => if x then 1 else 0) (∑ t ∈ trials.toFinset, share t * p t) := by
   have byTask (f : ι → ℝ) : (trials.map fun t => share t / trials.count t * f t).sum =
@@ -49,7 +50,8 @@ theorem isMean_parts (law : ι → Law β) (units : List ι) (size : ι → ℝ)
     (pos : 0 < scale) (scaled : ∀ i, 0 ≤ scale * size i ∧ scale * size i ≤ 1) :
     IsMean law units (fun i => scale * size i) (fun i x => part i x / size i)
       (units.map fun i => (law i).expect (part i)).sum := by
-  have total : (units.map fun i => scale * size i).sum = scale := by rw [sum_map_mul, sizes, mul_one]
+  have total : (units.map fun i => scale * size i).sum = scale := by
+    rw [sum_map_mul, sizes, mul_one]
   refine ⟨scaled, fun i x => ?_, total.symm ▸ pos, ?_⟩
   · have ⟨nonneg, le⟩ := within i x
     exact ⟨div_nonneg nonneg (nonneg.trans le), div_le_one_of_le₀ le (nonneg.trans le)⟩

@@ -127,7 +127,8 @@ theorem expect_independent_nil (f : List (ι × β) → ℝ) : (independent law 
 
 theorem expect_independent_cons (i : ι) (units : List ι) (f : List (ι × β) → ℝ) :
     (independent law (i :: units)).expect f =
-      (law i).expect fun x => (independent law units).expect fun sample => f ((i, x) :: sample) := by
+      (law i).expect fun x =>
+        (independent law units).expect fun sample => f ((i, x) :: sample) := by
   simp only [independent, Law.expect, List.map_flatMap, sum_flatMap, List.map_map,
     Function.comp_def, mul_assoc, sum_map_mul]
 

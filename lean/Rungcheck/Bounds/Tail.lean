@@ -60,7 +60,8 @@ theorem mass_nonneg (h0 : 0 ≤ p) (h1 : p ≤ 1) (n k : ℕ) : 0 ≤ mass p n k
   mul_nonneg (by positivity) (pow_nonneg (sub_nonneg.mpr h1) _)
 
 theorem tail_anti (h0 : 0 ≤ p) (h1 : p ≤ 1) (n : ℕ) : Antitone (tail p n) :=
-  antitone_nat_of_succ_le fun k => by linarith [tail_eq_mass_add (p := p) n k, mass_nonneg h0 h1 n k]
+  antitone_nat_of_succ_le fun k => by
+    linarith [tail_eq_mass_add (p := p) n k, mass_nonneg h0 h1 n k]
 
 theorem tail_mono {q : ℝ} (h0 : 0 ≤ p) (le : p ≤ q) (h1 : q ≤ 1) (n k : ℕ) :
     tail p n k ≤ tail q n k := by
@@ -155,7 +156,8 @@ theorem tail_le_geometric {n j : ℕ} (falls : (n - j) * a < (j + 1) * b) :
   linarith
 
 theorem tail_le_tailAbove {n last base : ℕ} (within : last ≤ n)
-    (start : 10 ^ 15 * tail p n last ≤ base * mass p n last) (steps k : ℕ) (sum : k + steps = last) :
+    (start : 10 ^ 15 * tail p n last ≤ base * mass p n last) (steps k : ℕ)
+    (sum : k + steps = last) :
     10 ^ 15 * tail p n k ≤ tailAbove a b last (n - last) base steps * mass p n k := by
   induction steps generalizing k with
   | zero => subst sum; exact start

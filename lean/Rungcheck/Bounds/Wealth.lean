@@ -74,8 +74,8 @@ theorem cast_shiftRight_le {x bits : ℕ} {y : ℝ} (h : x ≤ y * 2 ^ bits) : (
   push_cast
   exact (div_le_iff₀ (by positivity)).mpr h
 
-theorem raise_le {base : ℕ} {f : ℝ} (nonneg : 0 ≤ f) (le : base ≤ f * 2 ^ 64) (bits fuel count : ℕ) :
-    raise bits base fuel count ≤ f ^ count * 2 ^ bits := by
+theorem raise_le {base : ℕ} {f : ℝ} (nonneg : 0 ≤ f) (le : base ≤ f * 2 ^ 64)
+    (bits fuel count : ℕ) : raise bits base fuel count ≤ f ^ count * 2 ^ bits := by
   have power (c : ℕ) : (base : ℝ) ^ c ≤ f ^ c * 2 ^ (c * 64) := by
     rw [pow_mul', ← mul_pow]
     exact pow_le_pow_left₀ base.cast_nonneg le c
@@ -84,8 +84,9 @@ theorem raise_le {base : ℕ} {f : ℝ} (nonneg : 0 ≤ f) (le : base ≤ f * 2 
   | succ fuel ih =>
     have half := ih (count / 2)
     change (((count.ble 256).rec
-      ((raise bits base fuel (count / 2) * raise bits base fuel (count / 2) * base ^ (count % 2)) >>>
-        (bits + count % 2 * 64)) ((base ^ count) <<< bits >>> (count * 64)) : ℕ) : ℝ) ≤ _
+      ((raise bits base fuel (count / 2) * raise bits base fuel (count / 2) *
+        base ^ (count % 2)) >>> (bits + count % 2 * 64))
+      ((base ^ count) <<< bits >>> (count * 64)) : ℕ) : ℝ) ≤ _
     cases count.ble 256 <;> refine cast_shiftRight_le ?_
     · push_cast
       calc _ ≤ f ^ (count / 2) * 2 ^ bits * (f ^ (count / 2) * 2 ^ bits) *
@@ -102,8 +103,8 @@ theorem factor_le {lift scale a b share per got most : ℕ}
     (nonneg : 0 ≤ 1 + lift / scale * (share / per) * (got / most - a / b : ℝ)) :
     factor (lift * b) (lift * a) (scale * b) share per got most ≤
       (1 + lift / scale * (share / per) * (got / most - a / b : ℝ)) * 2 ^ 64 := by
-  change (((per * most * (scale * b) + share * (lift * b * got) - share * (lift * a * most)) <<< 64 /
-    (per * most * (scale * b)) : ℕ) : ℝ) ≤ _
+  change (((per * most * (scale * b) + share * (lift * b * got) - share * (lift * a * most))
+    <<< 64 / (per * most * (scale * b)) : ℕ) : ℝ) ≤ _
   refine (cast_div_le _ _).trans ?_
   rw [Nat.shiftLeft_eq, Nat.cast_mul, mul_div_right_comm, Nat.cast_pow, Nat.cast_ofNat]
   gcongr
@@ -132,7 +133,8 @@ theorem wealth_le {lift scale a b : ℕ} (bits : ℕ) (tally : Tally)
       cases share.ble per <;> cases got.ble most <;> simp
     rcases count.eq_zero_or_pos with rfl | pos
     · simpa using raise_le (Nat.cast_nonneg _) (le_mul_of_one_le_right (Nat.cast_nonneg _)
-        (by norm_num)) bits 32 0 (base := factor (lift * b) (lift * a) (scale * b) share per got most)
+        (by norm_num)) bits 32 0
+        (base := factor (lift * b) (lift * a) (scale * b) share per got most)
     · have nonneg := nonneg _ (List.mem_replicate.mpr ⟨pos.ne', rfl⟩)
       exact raise_le nonneg (factor_le nonneg) bits 32 count
   | both left right hl hr =>

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
 from math import floor, lcm
 
 from rungcheck_scoring.bars import rung
@@ -12,7 +11,8 @@ from rungcheck_scoring.bounds.binomial import binomial_bound, binomial_evidence
 from rungcheck_scoring.bounds.checks import Bound, Check, Evidence, RungBound
 from rungcheck_scoring.bounds.level import read_confidence
 from rungcheck_scoring.bounds.product import Parts, flipped, product_bound
-from rungcheck_scoring.bounds.units import Links, Part, Pool, Unit, clustered, pieces, within_limit
+from rungcheck_scoring.bounds.units import Links, Part, Pool, Unit, clustered, pieces
+from rungcheck_scoring.bounds.work import check_work, worth_checking
 from rungcheck_scoring.evaluation import Evaluation, Task
 
 Sample = tuple[int, int] | frozenset[tuple[Part, int]]
@@ -46,29 +46,30 @@ def estimate(
     alpha = 1 - level
     tasks = evaluation.tasks
     split = list(map(pieces, tasks))
-    mean = product_bound(_mean_parts(tasks, split, [1] * len(tasks)), alpha)
-    new_tasks = product_bound(_task_parts(tasks, split), alpha)
-    weighted = None
+    means = [_mean_parts(tasks, split, [1] * len(tasks)), _task_parts(tasks, split)]
     if weights is not None:
-        weighted = product_bound(_mean_parts(tasks, split, _shares(tasks, weights)), alpha)
-
+        means.append(_mean_parts(tasks, split, _shares(tasks, weights)))
     samples = list(map(_sample, tasks, split))
-    distinct = dict.fromkeys(samples)
-    half = alpha / 2
-    lower = cache(lambda sample: _rate_bound(sample, half))
-    ends = {sample: (lower(sample), lower(_failures(sample))) for sample in distinct}
-    intervals = {sample: (low.lower, 1 - gap.lower) for sample, (low, gap) in ends.items()}
-    top = _rung_bound(mean, distinct, len(tasks), min((t.trials for t in tasks), default=0))
-    checks = [top or mean, new_tasks, *([weighted] if weighted else [])]
+    failures = {sample: _failures(sample) for sample in dict.fromkeys(samples)}
+    sides = dict.fromkeys([*failures, *failures.values()])
+    check_work(
+        [*map(len, means), *(len(side) for side in sides if isinstance(side, frozenset))],
+        (side for side in sides if isinstance(side, tuple)),
+    )
+
+    mean, new_tasks, *weighted = (product_bound(parts, alpha) for parts in means)
+    ends = {side: _rate_bound(side, alpha / 2) for side in sides}
+    intervals = {won: (ends[won].lower, 1 - ends[lost].lower) for won, lost in failures.items()}
+    top = _rung_bound(mean, failures, len(tasks), min((t.trials for t in tasks), default=0))
     return Confidence(
         level=level,
         unit=clustered(tasks),
         mean_lower_bound=mean.lower,
         new_tasks_lower_bound=new_tasks.lower,
-        weighted_lower_bound=weighted.lower if weighted else None,
+        weighted_lower_bound=weighted[0].lower if weighted else None,
         confident_rung=top.k if top else None,
         intervals=tuple(map(intervals.__getitem__, samples)),
-        checks=within_limit([*checks, *(end for pair in ends.values() for end in pair)]),
+        checks=worth_checking([top or mean, new_tasks, *weighted, *ends.values()]),
     )
 
 

@@ -7,20 +7,11 @@ from fractions import Fraction
 
 from rungcheck_scoring.bounds.checks import Check
 from rungcheck_scoring.bounds.product import flipped, product_bound
-from rungcheck_scoring.bounds.units import (
-    Links,
-    Pool,
-    Unit,
-    clustered,
-    labels,
-    pieces,
-    within_limit,
-)
+from rungcheck_scoring.bounds.units import Links, Pool, Unit, clustered, labels, pieces
+from rungcheck_scoring.bounds.work import check_work, worth_checking
 from rungcheck_scoring.errors import InputError, listed
 from rungcheck_scoring.evaluation import Evaluation, Task
 from rungcheck_scoring.scorer import mean_rate
-
-_UNPAIRED = "compare them unpaired"
 
 
 @dataclass(frozen=True)
@@ -57,6 +48,7 @@ def difference(a: Evaluation, b: Evaluation, alpha: Fraction, *, paired: bool) -
     longest = max((task.trials for task in both), default=0)
     unknown = Counter({(0, 1, longest): longest * sum(not task.trials for task in both)})
     parts = pool.parts()
+    check_work([len(parts)] * 2)
     low, gap = (product_bound(unknown + Counter(p), alpha / 2) for p in (parts, flipped(parts)))
     means = [mean_rate(Counter((t.successes, t.trials) for t in e.tasks)) for e in (a, b)]
     return Difference(
@@ -64,7 +56,7 @@ def difference(a: Evaluation, b: Evaluation, alpha: Fraction, *, paired: bool) -
         lower=2 * low.lower - 1,
         upper=1 - 2 * gap.lower,
         unit=clustered(both),
-        checks=within_limit([low, gap]),
+        checks=worth_checking([low, gap]),
     )
 
 
@@ -104,4 +96,6 @@ def _matching(first: Task, second: Task) -> Sequence[int]:
             cause = f"has the trial ids {listed(missing)} in only one of the evaluations"
         else:
             return [places[id_] for id_ in ids]
-    raise InputError(f"task {first.name!r} {cause}, so its trials cannot be paired; {_UNPAIRED}")
+    raise InputError(
+        f"task {first.name!r} {cause}, so its trials cannot be paired; compare them unpaired"
+    )

@@ -74,6 +74,6 @@ def _wealth(evidence: Product, tally: tuple[Units, ...], a: int) -> int:
 
 def _raise(base: int, count: int, bits: int) -> int:
     if count <= 256:
-        return pow(base, count) << bits >> 64 * count  # type: ignore[no-any-return]
+        return int(base**count) << bits >> 64 * count
     half, odd = _raise(base, count // 2, bits), count % 2
     return half * half * (base if odd else 1) >> bits + 64 * odd

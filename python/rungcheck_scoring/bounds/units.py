@@ -1,22 +1,15 @@
 """Dividing trials into independent units: single trials, or the clusters that a log names."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable
 from math import gcd
 from typing import Literal
 
-from rungcheck_scoring.bounds.checks import Check, Evidence, Product, RungBound
-from rungcheck_scoring.errors import InputError
 from rungcheck_scoring.evaluation import Task
 
 Unit = Literal["trial", "cluster"]
 Part = tuple[int, int, int]
 """`(got, most, per)`: a unit adds `got / per` to a mean, and could have added `most / per`."""
-
-MAX_TERMS = 3_000_000
-"""The most binomial terms that one set of bounds may ask the kernel to sum."""
-TERMS_PER_UNIT = 10
-"""What one distinct unit of a product costs the kernel, in binomial terms."""
 
 
 def labels(task: Task) -> Iterable[str]:
@@ -85,32 +78,3 @@ class Links:
         first = min(roots, default="")
         self._parent.update((root, first) for root in roots - {first})
         return first
-
-
-def evidence_of(check: Check) -> Iterator[Evidence]:
-    """All the evidence that a check holds."""
-    if isinstance(check, RungBound):
-        yield check.mean.evidence
-        yield from check.floors
-    else:
-        yield check.evidence
-
-
-def cost(check: Check) -> int:
-    """The kernel's work on a check, in binomial terms."""
-    return sum(
-        TERMS_PER_UNIT * (1 + len(e.tally)) if isinstance(e, Product) else 5 + e.up + e.down
-        for e in evidence_of(check)
-    )
-
-
-def within_limit(checks: Sequence[Check]) -> tuple[Check, ...]:
-    """Each check once, leaving out bounds of 0. Refuses more than the kernel can do in minutes."""
-    needed = tuple(dict.fromkeys(c for c in checks if isinstance(c, RungBound) or c.lower))
-    if (terms := sum(map(cost, needed))) > MAX_TERMS:
-        raise InputError(
-            f"these confidence bounds need {terms:,} terms, past the limit of {MAX_TERMS:,}, "
-            "because so many tasks or clusters have different counts; leave out the confidence "
-            "level, or bound each suite by itself"
-        )
-    return needed

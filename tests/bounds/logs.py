@@ -1,0 +1,32 @@
+"""Synthetic evaluations for the tests of confidence bounds."""
+
+from fractions import Fraction
+
+from rungcheck_scoring.column import Column
+from rungcheck_scoring.evaluation import Evaluation, Task
+
+LEVEL = Fraction(19, 20)
+ALPHA = 1 - LEVEL
+
+
+def counted(counts):
+    """An evaluation with these (successes, trials), in this order."""
+    return Evaluation.from_counts({f"t{i:06}": pair for i, pair in enumerate(counts)})
+
+
+def task(name, outcomes, clusters=None, ids=None, family=None):
+    """A task from a string of outcomes, with a cluster and an id for each if given."""
+    return Task(
+        name=str(name),
+        successes=outcomes.count("1"),
+        trials=len(outcomes),
+        outcomes=outcomes,
+        family=family,
+        trial_ids=ids if ids is None or isinstance(ids, range) else Column.of(ids),
+        details=() if clusters is None else (("cluster", Column.of(map(str, clusters))),),
+    )
+
+
+def logged(*tasks):
+    """An evaluation of these tasks."""
+    return Evaluation(tasks=tasks)

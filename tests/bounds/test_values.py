@@ -1,0 +1,153 @@
+"""The bounds of one evaluation have the known values, and answer the questions they claim to."""
+
+import json
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+
+from bounds.logs import ALPHA, LEVEL, counted, logged, task
+from rungcheck_scoring.bounds import confident_rung, estimate, read_confidence
+from rungcheck_scoring.bounds.binomial import binomial_bound
+from rungcheck_scoring.bounds.product import staked_bound, tally_of
+from rungcheck_scoring.errors import InputError
+
+counts = st.sampled_from([30, 1000, 50_000]).flatmap(
+    lambda most: st.integers(1, most).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
+)
+
+
+@pytest.fixture
+def golden(shared):
+    return json.loads((shared / "golden" / "statistics.json").read_text())
+
+
+def test_golden_clopper_pearson(golden):
+    """Each golden end comes out exactly, on its own grid."""
+    for case in golden["clopper_pearson"]:
+        k, n, grid = case["k"], case["n"], Fraction(case["grid"]).denominator
+        assert binomial_bound(k, n, ALPHA, grid).lower == Fraction(case["lower_one_sided_95"])
+        low, gap = (binomial_bound(won, n, ALPHA / 2, grid).lower for won in (k, n - k))
+        assert [low, 1 - gap] == list(map(Fraction, case["two_sided_95"]))
+
+
+def test_golden_products(golden):
+    """Each golden bound on a mean comes out exactly at its own stake."""
+    for case in golden["product_bound"]:
+        parts = Counter()
+        for k, n in zip(case["successes"], case["trials"], strict=True):
+            parts.update({(1, 1, n): k, (0, 1, n): n - k})
+        stake = Fraction(case["lam"]).as_integer_ratio()
+        bound = staked_bound(tally_of(parts), Fraction(case["alpha"]), *stake)
+        assert bound.lower == Fraction(case["lower"])
+
+
+def test_fifty_tasks_at_ninety_percent():
+    """An observed rung 8 is a confident rung 7, and says much less about new tasks."""
+    found = estimate(counted([(18, 20)] * 50), LEVEL)
+    assert (found.mean_lower_bound, found.confident_rung) == (Fraction("0.8748"), 7)
+    assert 0.8 < found.new_tasks_lower_bound < 0.85
+    assert found.intervals == ((Fraction("0.683"), Fraction("0.9877")),) * 50
+    assert (found.unit, found.weighted_lower_bound) == ("trial", None)
+    assert binomial_bound(20, 20, ALPHA).lower == Fraction("0.8608")
+
+
+def test_trials_are_not_pooled():
+    """One task with many trials does not lift the bound above the mean of 0.51."""
+    assert 0.47 < estimate(counted([(10, 20)] * 49 + [(2000, 2000)]), LEVEL).mean_lower_bound < 0.48
+
+
+@given(counts, st.sampled_from(["50%", "90%", "95%", "99.9%", "99.999999%"]))
+def test_intervals_agree_with_scipy(pair, level):
+    """Each end is SciPy's exact one, rounded outward by at most one step."""
+    level = read_confidence(level)
+    ((low, high),) = estimate(counted([pair]), level).intervals
+    exact = binomtest(*pair).proportion_ci(float(level))
+    assert -1e-9 <= exact.low - low <= 1e-4 + 1e-9
+    assert -1e-9 <= high - exact.high <= 1e-4 + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("results", "expected"),
+    [
+        ([(20, 20)] * 50, 9),
+        ([(20, 20)] * 49, None),
+        ([(20, 20)] * 49 + [(19, 19)], None),
+        ([(20, 20)] * 49 + [(9, 20)], 9),
+        ([(20, 20)] * 49 + [(8, 20)], None),
+        ([(10, 20)] * 50, None),
+        ([(11, 20)] * 50, 0),
+        ([], None),
+    ],
+)
+def test_confident_rung_needs_every_part(results, expected):
+    """The tasks, the trials, each floor and the mean all count, by either route."""
+    assert estimate(counted(results), LEVEL).confident_rung == expected
+    assert confident_rung(Counter(results), LEVEL) == expected
+
+
+def test_nothing_is_known_without_trials():
+    """No tasks give bounds of 0, and a task with no trials could have any rate."""
+    for results in [], [(0, 0)]:
+        found = estimate(counted(results), LEVEL)
+        assert (found.mean_lower_bound, found.new_tasks_lower_bound, found.checks) == (0, 0, ())
+    found = estimate(counted([(1000, 1000), (0, 0)]), LEVEL)
+    assert 0.45 < found.mean_lower_bound < 0.5
+    assert found.intervals[1] == (0, 1)
+
+
+def test_weights_are_split_within_a_family():
+    """Shares that follow the numbers of tasks give the mean, and a share of 0 drops a family."""
+    easy = [task(i, "1" * 45 + "0" * 5, family="easy") for i in range(3)]
+    both = logged(*easy, task("h", "10" * 25, family="hard"))
+    even = estimate(both, LEVEL, {"easy": Fraction(3, 4), "hard": Fraction(1, 4)})
+    assert even.weighted_lower_bound == even.mean_lower_bound
+    only = estimate(both, LEVEL, {"easy": Fraction(1), "hard": Fraction(0)})
+    assert only.weighted_lower_bound == estimate(logged(*easy), LEVEL).mean_lower_bound
+
+
+def test_copies_within_a_cluster_add_nothing():
+    """Five copies of each trial, in one cluster, give the bounds of the trials alone."""
+    outcomes = "1" * 16 + "0" * 4
+    plain = estimate(logged(task("a", outcomes)), LEVEL)
+    copied = estimate(logged(task("a", outcomes * 5, list(range(20)) * 5)), LEVEL)
+    assert (copied.unit, copied.mean_lower_bound) == ("cluster", plain.mean_lower_bound)
+    assert copied.intervals[0][0] <= plain.intervals[0][0]
+
+
+def test_clusters_bind_the_floor():
+    """A task whose trials are all one cluster cannot be shown to meet the floor."""
+    rest = [task(i, "1" * 20) for i in range(49)]
+    found = estimate(logged(*rest, task("x", "1" * 20, ["day"] * 20)), LEVEL)
+    assert (found.confident_rung, found.intervals[-1]) == (None, (0, 1))
+    assert estimate(logged(*rest, task("x", "1" * 20, range(20))), LEVEL).confident_rung == 9
+
+
+def test_clusters_span_tasks():
+    """Twenty sessions that each run every task are twenty units, and tie the tasks together."""
+    found = estimate(logged(*(task(i, "1" * 20, range(20)) for i in range(50))), LEVEL)
+    assert found.mean_lower_bound == estimate(counted([(20, 20)]), LEVEL).mean_lower_bound
+    assert found.new_tasks_lower_bound == 0
+
+
+def test_blank_clusters_are_single_trials():
+    """A cluster column with nothing in it changes nothing."""
+    blank = logged(task("a", "1101" * 9, [""] * 36))
+    assert estimate(blank, LEVEL) == estimate(logged(task("a", "1101" * 9)), LEVEL)
+
+
+def test_too_much_work_is_refused():
+    """Tens of thousands of different large counts are refused before any search."""
+    with pytest.raises(InputError, match="past the limit of 5,000,000"):
+        estimate(counted((n // 3, n) for n in range(1, 14_000)), LEVEL)
+
+
+def test_reading_a_level():
+    """A level is written as a bar is, and lies in the stated range."""
+    assert {read_confidence(value) for value in ("95%", 0.95, "19/20")} == {LEVEL}
+    for value in "100%", "5%", "95", "high", True:
+        with pytest.raises(InputError):
+            read_confidence(value)
