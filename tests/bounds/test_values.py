@@ -52,7 +52,11 @@ def test_fifty_tasks_at_ninety_percent():
     assert 0.8 < found.new_tasks_lower_bound < 0.85
     assert found.intervals == ((Fraction("0.683"), Fraction("0.9877")),) * 50
     assert (found.unit, found.weighted_lower_bound) == ("trial", None)
-    assert binomial_bound(20, 20, ALPHA).lower == Fraction("0.8608")
+
+
+def test_twenty_of_twenty():
+    """The mean of one task has that task's one-sided Clopper–Pearson bound."""
+    assert estimate(counted([(20, 20)]), LEVEL).mean_lower_bound == Fraction("0.8608")
 
 
 def test_trials_are_not_pooled():
@@ -112,8 +116,9 @@ def test_weights_are_split_within_a_family():
 def test_copies_within_a_cluster_add_nothing():
     """Five copies of each trial, in one cluster, give the bounds of the trials alone."""
     outcomes = "1" * 16 + "0" * 4
-    plain = estimate(logged(task("a", outcomes)), LEVEL)
-    copied = estimate(logged(task("a", outcomes * 5, list(range(20)) * 5)), LEVEL)
+    plain = estimate(logged(*(task(name, outcomes) for name in "ab")), LEVEL)
+    copies = (task(name, outcomes * 5, [f"{name}{j % 20}" for j in range(100)]) for name in "ab")
+    copied = estimate(logged(*copies), LEVEL)
     assert (copied.unit, copied.mean_lower_bound) == ("cluster", plain.mean_lower_bound)
     assert copied.intervals[0][0] <= plain.intervals[0][0]
 
@@ -129,7 +134,7 @@ def test_clusters_bind_the_floor():
 def test_clusters_span_tasks():
     """Twenty sessions that each run every task are twenty units, and tie the tasks together."""
     found = estimate(logged(*(task(i, "1" * 20, range(20)) for i in range(50))), LEVEL)
-    assert found.mean_lower_bound == estimate(counted([(20, 20)]), LEVEL).mean_lower_bound
+    assert found.mean_lower_bound == estimate(counted([(10, 10)] * 2), LEVEL).mean_lower_bound
     assert found.new_tasks_lower_bound == 0
 
 

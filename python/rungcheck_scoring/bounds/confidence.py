@@ -58,6 +58,9 @@ def estimate(
     )
 
     mean, new_tasks, *weighted = (product_bound(parts, alpha) for parts in means)
+    if len(samples) == 1:  # the mean is this task's rate, whose own bound is tighter
+        mean = _rate_bound(samples[0], alpha)
+        weighted = [mean for _ in weighted]
     ends = {side: _rate_bound(side, alpha / 2) for side in sides}
     intervals = {won: (ends[won].lower, 1 - ends[lost].lower) for won, lost in failures.items()}
     top = _rung_bound(mean, failures, len(tasks), min((t.trials for t in tasks), default=0))
