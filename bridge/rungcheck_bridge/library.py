@@ -1,7 +1,6 @@
 """Compiling the shipped Lean sources into the cache, keyed by their content."""
 
 import hashlib
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,7 +57,7 @@ def build_library(toolchain: Toolchain, mathlib: Mathlib | None) -> Library:
     # Lake rewrites these files whenever anything beneath them changes.
     stamps = str([mathlib.compiled(name).stat().st_mtime_ns for name in needed])
     spec = _built(toolchain, "spec", [core, *mathlib.search_path], stamps)
-    return Library(toolchain, "spec", (spec, core), core / _START.path)
+    return Library(toolchain, "spec", (spec, core, *mathlib.search_path), core / _START.path)
 
 
 def _built(toolchain: Toolchain, level: Level, beneath: list[Path], stamps: str) -> Path:
@@ -67,18 +66,8 @@ def _built(toolchain: Toolchain, level: Level, beneath: list[Path], stamps: str)
 
     def build(folder: Path) -> None:
         def lean(output: Path, *arguments: str) -> None:
-            run = subprocess.run(
-                # `sorry` is only a warning to Lean.
-                [toolchain.program("lean"), "-DwarningAsError=true", *arguments],
-                cwd=folder,
-                env=toolchain.environment([folder, *beneath]),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                encoding="utf-8",
-                errors="replace",
-                check=False,
-            )
+            # `sorry` is only a warning to Lean.
+            run = toolchain.lean(["-DwarningAsError=true", *arguments], folder, [folder, *beneath])
             if run.returncode or not (folder / output).is_file():
                 said = run.stdout.strip()[:2000] or f"it exited with {run.returncode} in silence"
                 raise LeanError(f"Lean could not make {folder / output}: {said}")
@@ -90,7 +79,7 @@ def _built(toolchain: Toolchain, level: Level, beneath: list[Path], stamps: str)
             output = module.path.with_suffix(".olean")
             lean(output, "-DautoImplicit=false", "-o", str(output), str(module.path))
         extract = Path(f"{EXTRACT}.olean")
-        names = [module.name for module in proofs]
+        names = sorted({module.name for module in modules("core", ENTRY["core"]) + proofs})
         lean(extract, "--run", str(_START.path), "extract", EXTRACT, *names)
 
     content = repr((toolchain.build, own, _START, beneath, stamps))

@@ -36,6 +36,36 @@ class Toolchain:
             "PATH": os.pathsep.join([str(self.folder / "bin"), *os.get_exec_path()]),
         }
 
+    def lean(
+        self,
+        arguments: Iterable[str],
+        folder: Path,
+        search_path: Iterable[Path] = (),
+        timeout: float | None = None,
+    ) -> subprocess.CompletedProcess[str]:
+        """Run `lean` to its end in `folder`."""
+        program = self.program("lean")
+        try:
+            run = subprocess.run(
+                [program, *arguments],
+                cwd=folder,
+                env=self.environment(search_path),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+                errors="replace",
+                timeout=timeout,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            raise LeanError(f"Lean at {program} timed out after {timeout:g} s") from None
+        except OSError as error:
+            raise LeanError(f"cannot run Lean at {program}: {error.strerror}") from None
+        if run.returncode < 0:
+            raise LeanError(f"Lean at {program} was killed by signal {-run.returncode}")
+        return run
+
 
 def find_toolchain(*, prefer_elan: bool = False) -> Toolchain:
     """The toolchain that `RUNGCHECK_LEAN` names, or elan's, or else conda-forge's.
@@ -59,19 +89,9 @@ def _checked(folder: Path, remedy: str) -> Toolchain:
     unchecked = Toolchain(folder, "")
     lean = unchecked.program("lean")
     try:
-        build = subprocess.run(
-            [lean, "--version"],
-            env=unchecked.environment(),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=60,
-            check=True,
-        ).stdout.strip()
-    except (OSError, subprocess.SubprocessError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise LeanError(f"cannot run Lean at {lean}: {cause}; {remedy}") from None
+        build = unchecked.lean(["--version"], PROJECT, timeout=60).stdout.strip()
+    except LeanError as error:
+        raise LeanError(f"{error}; {remedy}") from None
     if not build.startswith(f"Lean (version {VERSION},"):
         says = f"says it is {build[:100]!r}" if build else "does not say its version"
         raise LeanError(f"rungcheck needs Lean {VERSION}, but {lean} {says}; {remedy}")

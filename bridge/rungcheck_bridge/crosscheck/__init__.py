@@ -1,0 +1,1 @@
+"""Differential testing of the Python scorer against Lean."""
