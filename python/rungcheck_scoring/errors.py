@@ -1,13 +1,17 @@
 """The errors that rungcheck raises: one subclass for each exit code."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 
 class RungcheckError(Exception):
     """The root of every error that rungcheck raises on purpose."""
 
     exit_code: ClassVar[int]
+
+    def about(self, path: object) -> Self:
+        """The same error, naming the file that it is about."""
+        return self if str(path) in str(self) else type(self)(f"{path}: {self}")
 
 
 class VerificationError(RungcheckError):

@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
+from typing import Any
 
 from rungcheck_scoring.errors import InputError
 
@@ -55,10 +56,15 @@ def to_json(value: object) -> object:
     if isinstance(value, Fraction):
         return fraction_text(value)
     if is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in fields(value)}
+        return fields_to_json(value)
     if isinstance(value, dict):
         return {key: to_json(item) for key, item in value.items()}
     return [to_json(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+def fields_to_json(figures: Any) -> dict[str, object]:
+    """A dataclass of figures as a JSON object."""
+    return {field.name: to_json(getattr(figures, field.name)) for field in fields(figures)}
 
 
 def decimal_text(value: Fraction, places: int = 2, *, up: bool = False) -> str:

@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from rungcheck_scoring.attestations import Attestations
 from rungcheck_scoring.bars import BARS, TOP_RUNG, Bar, Thresholds, rung
 from rungcheck_scoring.claim import Claim
+from rungcheck_scoring.evaluation import Task
 from rungcheck_scoring.score import Score, Verdict
 
 Tally = Mapping[tuple[int, int], int]
@@ -17,7 +18,7 @@ Tally = Mapping[tuple[int, int], int]
 def score_claim(claim: Claim) -> Score:
     """Work out the verdict and every figure that goes with it."""
     tasks = claim.evaluation.tasks
-    tally = Counter((task.successes, task.trials) for task in tasks)
+    tally = tally_of(tasks)
     mean = mean_rate(tally)
     lowest = min((Fraction(k, n) if n else Fraction(0) for k, n in tally), default=None)
     fewest = min((n for _, n in tally), default=None)
@@ -44,6 +45,11 @@ def score_claim(claim: Claim) -> Score:
         fewest_trials=fewest,
         shortfall=_shortfall(tally, claim.bars, mean),
     )
+
+
+def tally_of(tasks: Iterable[Task]) -> Tally:
+    """Count the tasks that have each pair of counts."""
+    return Counter((task.successes, task.trials) for task in tasks)
 
 
 def mean_rate(tally: Tally) -> Fraction:

@@ -1,13 +1,13 @@
 """Results by family of tasks, and the means that weigh families differently."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
 from rungcheck_scoring.errors import InputError, listed
-from rungcheck_scoring.evaluation import Evaluation
-from rungcheck_scoring.scorer import mean_rate
+from rungcheck_scoring.evaluation import Evaluation, Task
+from rungcheck_scoring.scorer import mean_rate, tally_of
 
 
 @dataclass(frozen=True)
@@ -25,18 +25,18 @@ def families_of(evaluation: Evaluation) -> tuple[Family, ...]:
     """Each family in order of name, or nothing if no task has one."""
     if not any(task.family for task in evaluation.tasks):
         return ()
-    tallies: defaultdict[str | None, Counter[tuple[int, int]]] = defaultdict(Counter)
+    members: defaultdict[str | None, list[Task]] = defaultdict(list)
     for task in evaluation.tasks:
-        tallies[task.family][task.successes, task.trials] += 1
+        members[task.family].append(task)
     return tuple(
         Family(
             name=name,
-            tasks=tally.total(),
-            successes=sum(k for k, _ in tally.elements()),
-            trials=sum(n for _, n in tally.elements()),
-            mean_rate=mean_rate(tally),
+            tasks=len(tasks),
+            successes=sum(task.successes for task in tasks),
+            trials=sum(task.trials for task in tasks),
+            mean_rate=mean_rate(tally_of(tasks)),
         )
-        for name, tally in sorted(tallies.items(), key=lambda item: (not item[0], item[0]))
+        for name, tasks in sorted(members.items(), key=lambda item: (not item[0], item[0]))
     )
 
 

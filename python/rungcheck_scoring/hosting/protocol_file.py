@@ -71,7 +71,8 @@ def _protocol(fields: dict[str, Any]) -> Protocol:
     bars = choose_bars(given.pop("rung", None), **given)
     usual = {"trials": fields.pop("trials", bars.min_trials)}
     planned = [usual | (task if isinstance(task, dict) else {"name": task}) for task in tasks]
-    return Protocol(**fields | {"bars": bars, "tasks": planned})
+    fields.update(bars=bars, tasks=planned)
+    return Protocol(**fields)
 
 
 def protocol_text(tasks: Sequence[PlannedTask], bars: Thresholds, trials: int) -> str:
