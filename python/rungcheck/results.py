@@ -68,9 +68,7 @@ class Score(plain.Score):
         return super().to_json() | self.analysis.to_json() | {"per_task": per_task}
 
     def _repr_html_(self) -> str:
-        from rungcheck.views.notebook import result_html
-
-        return result_html(self, None)
+        return _notebook_html(self, None)
 
 
 @dataclass(frozen=True)
@@ -86,6 +84,11 @@ class Certificate(proved.Certificate):
         return {"signed": self.signed} | super().to_json()
 
     def _repr_html_(self) -> str:
-        from rungcheck.views.notebook import result_html
+        return _notebook_html(self.score, self)
 
-        return result_html(self.score, self)
+
+def _notebook_html(score: Score, certificate: Certificate | None) -> str:
+    from rungcheck.reports.templates import notebook_html
+    from rungcheck.views.result import result_sections
+
+    return notebook_html(result_sections(score, certificate))

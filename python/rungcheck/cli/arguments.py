@@ -1,7 +1,7 @@
 """From parsed options to the arguments of the Python calls."""
 
 from argparse import Namespace
-from typing import Any
+from typing import Any, cast
 
 from rungcheck.checking import VerifyOptions
 from rungcheck.scoring import AnalysisOptions
@@ -47,7 +47,8 @@ def analysis(args: Namespace) -> AnalysisOptions:
 
 def verifying(args: Namespace) -> VerifyOptions:
     """The keyword arguments of `verify`, less the gate."""
-    return {"id": args.id, "signers": args.signers, "protocol": args.protocol, **analysis(args)}
+    options: VerifyOptions = {"id": args.id, "signers": args.signers, "protocol": args.protocol}
+    return options | cast(VerifyOptions, analysis(args))
 
 
 def required_rung(args: Namespace) -> int | None:
@@ -56,7 +57,7 @@ def required_rung(args: Namespace) -> int | None:
 
 
 def _pairs(option: str, given: list[str] | None, *, last: bool) -> dict[str, str] | None:
-    """Split at the first or the last `=`, so that the side with the user's own name can hold one."""
+    """Split at the first or the last `=`, so that the user's own name can hold one."""
     pairs: dict[str, str] = {}
     for item in given or ():
         key, _, value = item.rpartition("=") if last else item.partition("=")

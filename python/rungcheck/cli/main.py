@@ -1,5 +1,6 @@
 """The entry point: parse, start Lean early, run one command, and turn errors into exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -44,6 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run() -> None:
     """The `rungcheck` program."""
+    # Imports and large inputs make many objects that live to the end.
+    gc.set_threshold(200_000)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)

@@ -47,7 +47,8 @@ def reading(parser: ArgumentParser, *, several_policies: bool = False) -> None:
         "--column",
         action="append",
         metavar="ROLE=NAME",
-        help="the column that holds a role, such as task, outcome, trial or family (repeatable)",
+        help="the column for a role such as task, outcome, trial or family; A+B joins two, "
+        "no NAME turns the role off, and sheet=NAME picks a sheet (repeatable)",
     )
     add("--success", action="append", metavar="VALUE", help="an outcome that means success")
     add("--trials", type=int, metavar="N", help="trials a task, where the input has only rates")
@@ -90,7 +91,7 @@ def lean(parser: ArgumentParser) -> None:
     add(
         "--level",
         choices=["core", "spec"],
-        help="core needs Lean alone, spec needs Mathlib too (default: the strongest that is set up)",
+        help="core needs Lean alone, spec Mathlib too (default: the strongest that is set up)",
     )
     add("--timeout", type=float, metavar="S", help="seconds for each check (default: 600)")
 

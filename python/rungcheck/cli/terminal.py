@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rungcheck.views.sections import Section, Table, visible
@@ -11,6 +11,11 @@ from rungcheck.views.sections import Section, Table, visible
 def print_json(fields: dict[str, object]) -> None:
     """One object on one line."""
     print(json.dumps(fields))
+
+
+def print_line(text: str) -> None:
+    """One line for people."""
+    print(visible(text))
 
 
 def print_error(message: object) -> None:
@@ -48,16 +53,22 @@ def print_sections(sections: Iterable[Section]) -> None:
 
 
 @contextmanager
-def working(doing: str) -> Iterator[None]:
-    """Show a spinner meanwhile, if a person is watching."""
+def working(doing: str, total: int | None = None) -> Iterator[Callable[[], None]]:
+    """Show progress meanwhile, if a person is watching. The value counts one step of `total`."""
     if not sys.stderr.isatty():
-        yield
+        yield lambda: None
         return
+    from rich import progress
     from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
-        progress.add_task(visible(doing), total=None)
-        yield
+    with progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        *([progress.BarColumn(), progress.MofNCompleteColumn()] if total else []),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as shown:
+        task = shown.add_task(visible(doing), total=total)
+        yield lambda: shown.advance(task)

@@ -3,11 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
-from rungcheck import scoring
 from rungcheck.checking import certify_score, verify_file
 from rungcheck.cli import arguments
 from rungcheck.cli.terminal import print_error, print_json, print_sections, working
 from rungcheck.results import Certificate, Score
+from rungcheck.scoring import as_protocol
+from rungcheck.scoring import score as score_evaluation
 from rungcheck.views.result import result_sections, summary_section
 from rungcheck.views.sections import Section
 from rungcheck_scoring.errors import RungcheckError
@@ -53,16 +54,16 @@ def verify(args: Namespace) -> int:
             if required is not None:
                 certificate.score.require_rung(required)
         except RungcheckError as error:
-            print_error(error if path in str(error) else f"{path}: {error}")
+            print_error(error.about(Path(path)))
             worst = max(worst, error.exit_code)
     return worst
 
 
 def _score(args: Namespace) -> Score:
     bars, attestations = arguments.bars(args), arguments.attestations(args)
-    protocol = args.protocol and scoring.as_protocol(args.protocol)
+    protocol = None if args.protocol is None else as_protocol(args.protocol)
     with working("Scoring"):
-        return scoring.score(
+        return score_evaluation(
             read(*args.inputs, policy=args.policy, **arguments.reading(args)),
             bars,
             attestations=attestations,

@@ -13,7 +13,7 @@ from rungcheck_scoring.exact import decimal_text, exact_percent, percent
 _MOST_ROWS = 50
 BOUNDS_CHECKED: dict[Level | None, str] = {
     "spec": "Lean's kernel checked the arithmetic and the coverage theorems (level spec).",
-    "core": "Lean's kernel checked the arithmetic only; level spec checks the coverage theorems too.",
+    "core": "Lean's kernel checked the arithmetic only (level core), not the coverage theorems.",
     None: "These bounds are not checked by Lean; certify does that.",
 }
 
@@ -109,7 +109,8 @@ def _timing(timing: Timing) -> Section:
         time = f"No success has a time, and {failed}."
     else:
         seconds = decimal_text(timing.mean_success_seconds, up=True)
-        time = f"A success took {seconds} s on average ({timing.timed_successes:,} timed), and {failed}."
+        timed = f"{timing.timed_successes:,} timed"
+        time = f"A success took {seconds} s on average ({timed}), and {failed}."
     if timing.time_limit is None:
         rate = "Throughput needs --time-limit, so that failing fast cannot raise it."
     elif timing.successes_per_hour is None:

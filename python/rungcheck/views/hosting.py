@@ -67,6 +67,6 @@ def _leakage(leakage: Leakage, tasks: int) -> Section:
         ]
     parts.append(
         "This compares names, when the claim is made and outside Lean. Finding no overlap does "
-        f"not show that the tasks are unseen. Digest of the training list: {leakage.training_digest}"
+        f"not show that the tasks are unseen. Training list's digest: {leakage.training_digest}"
     )
     return Section("Leakage", tuple(parts))

@@ -1,0 +1,5 @@
+"""`python -m rungcheck`."""
+
+from rungcheck.cli.main import run
+
+run()

@@ -1,0 +1,26 @@
+"""The host's commands: init, digest and sign."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from rungcheck.checking import sign_file
+from rungcheck.cli import arguments
+from rungcheck.cli.terminal import print_line
+from rungcheck.protocols import init_protocol
+from rungcheck_scoring.hosting.protocol_file import read_protocol
+
+
+def init(args: Namespace) -> None:
+    path = args.output or "protocol.toml"
+    bars = arguments.bars(args)
+    init_protocol(path, args.task_list, bars=bars, trials=args.trials, force=args.force)
+    print_line(f"Wrote {path}. Fill it in, then publish what `rungcheck digest` prints for it.")
+
+
+def digest(args: Namespace) -> None:
+    print_line(read_protocol(args.protocol).digest)
+
+
+def sign(args: Namespace) -> None:
+    signature = sign_file(args.lean, Path(args.certificate), args.key, force=args.force)
+    print_line(f"Verified {args.certificate} and wrote {signature}. Keep the two together.")

@@ -1,0 +1,1 @@
+"""Reports to cite. Only `report` and notebooks import these modules."""
