@@ -1,0 +1,119 @@
+"""What the command line prints, refuses and imports."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+import rungcheck
+from synthetic import ATTEST_ALL, EXAMPLE, ROOT, write_csv
+
+
+def test_the_text_leads_with_why(cli):
+    """A mean a hair under its bar is never printed as reaching it, and weak tasks are named."""
+    rows = [("weak", 4, 20), ("brief", 19, 19), ("long", 99_999, 100_000)]
+    table = write_csv("t.csv", "task,successes,trials", rows)
+    first, *rest = cli("score", table).out.splitlines()
+    assert first == (
+        "Not solved at rung 8: it has 3 tasks and needs 50; 1 task has fewer than 20 trials; "
+        "1 task is under the floor of 25%; the mean of 73.33% is under 90%."
+    )
+    assert [line.split()[:2] for line in rest if "/" in line][1:3] == [
+        ["weak", "floor"],
+        ["brief", "trials"],
+    ]
+    near = write_csv("near.csv", "task,successes,trials", [("a", 899_999, 1_000_000)])
+    assert "the mean of 89.99% is under 90%" in cli("score", near).out
+
+
+def test_a_denial_is_reported_as_testimony(cli):
+    """It is told apart from a missed bar."""
+    out = cli("score", EXAMPLE, "--host", "Example Lab", "--deny", "tasks-unseen").out
+    assert "the host denies tasks-unseen, so this rests on testimony" in out
+
+
+def test_json_fields_are_attributes(cli):
+    """The Python score has what `--json` prints."""
+    printed = cli("score", EXAMPLE, "--json").json
+    score = rungcheck.score(rungcheck.read(EXAMPLE))
+    assert printed == score.to_json()
+    for field in "verdict", "rung", "bars_met", "highest_rung", "tasks", "trials", "successes":
+        assert getattr(score, field) == printed[field]
+    assert (str(score.mean_rate), score.per_task[0].name) == (
+        "9/10",
+        printed["per_task"][0]["name"],
+    )
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--attest", "all"),
+        (*ATTEST_ALL, "--deny", "policy-frozen"),
+        ("--min-mean", "85"),
+        ("--min-mean", "1e999999999"),
+        ("--min-tasks", "-1"),
+        ("--rung", "-1"),
+        ("--rung", "11", "--min-tasks", "1"),
+        ("--require-rung", "-1"),
+        ("--column", "task"),
+        ("--confidence", "100%"),
+        ("--timeout", "0"),
+        ("--timeout", "nan"),
+        ("--protocol", ""),
+        ("-o", "no/such/folder/c.json"),
+        ("-o", "."),
+    ],
+)
+def test_bad_usage_exits_2_and_writes_nothing(cli, tmp_path, options):
+    """There is one message, and no traceback."""
+    run = cli("certify", EXAMPLE, *options)
+    assert (run.code, run.out, run.err.count("\n"), list(tmp_path.iterdir())) == (2, "", 1, [])
+
+
+def test_an_assisted_log_cannot_be_attested_unassisted(cli):
+    """The assisted trial counts as a failure, and the output says so."""
+    table = write_csv("t.csv", "success,assisted", [(1, 1), (1, 0)])
+    assert "1 assisted trial" in cli("score", table).out
+    assert "no-human-assistance cannot be attested" in cli("score", table, *ATTEST_ALL).err
+
+
+def test_an_internal_error_exits_4(cli, monkeypatch):
+    """A crash is never taken for a failed verification."""
+    monkeypatch.setattr("rungcheck.scoring.score_claim", lambda claim: 1 / 0)
+    assert cli("score", EXAMPLE).code == 4
+
+
+def test_setup_refuses_a_folder_without_mathlib(cli):
+    """What is already set up stays."""
+    before = cli("setup").out
+    assert cli("setup", "--mathlib", ".").code == 2
+    assert cli("setup", "--mathlib", ROOT / "lean" / "core").code == 2
+    assert cli("setup").out == before
+
+
+def test_heavy_libraries_stay_out_of_start_up(cli):
+    """Verifying loads no table, plot, template or installer library."""
+    cli("certify", EXAMPLE, "-o", "c.json")
+    command = [sys.executable, "-X", "importtime", "-m", "rungcheck", "verify", "c.json"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "pydantic" in loaded
+    assert not loaded & {"polars", "numpy", "matplotlib", "jinja2", "rattler", "rapidfuzz", "yaml"}
+
+
+@pytest.mark.parametrize(
+    ("package", "above"),
+    [("python/rungcheck_scoring", {"rungcheck", "rungcheck_bridge"}), ("bridge", {"rungcheck"})],
+)
+def test_imports_run_one_way(package, above):
+    """No package imports one above it."""
+    imported = set()
+    for path in (ROOT / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [getattr(node, "module", None) or alias.name for alias in node.names]
+                imported.update(name.partition(".")[0] for name in names)
+    assert "rungcheck_scoring" in imported
+    assert not imported & above
