@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rungcheck_bridge.terms import Term, app
-from rungcheck_scoring.evaluation import Task
+from rungcheck_scoring.task import Task
 
 
 @dataclass(frozen=True)

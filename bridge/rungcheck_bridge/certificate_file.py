@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -18,7 +17,7 @@ from rungcheck_bridge.claim_format import (
     evidence,
     strict_fields,
 )
-from rungcheck_scoring.canonical import canonical, digest
+from rungcheck_scoring.canonical import canonical, digest, each_key_once
 from rungcheck_scoring.errors import InputError, VerificationError
 from rungcheck_scoring.files import write_whole
 from rungcheck_scoring.frozen import explain
@@ -132,19 +131,10 @@ def _parse(path: Path) -> Any:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"it is larger than the limit of {MAX_BYTES >> 30} GiB")
-        return json.loads(path.read_bytes(), object_pairs_hook=_unique_keys)
+        return json.loads(path.read_bytes(), object_pairs_hook=each_key_once)
     except OSError as error:
         raise InputError(f"cannot read it ({error.strerror})") from None
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno} is not JSON ({error.msg})") from None
     except (ValueError, RecursionError) as error:
         raise InputError(str(error)) from None
-
-
-def _unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Refuse a repeated key, which a person and a parser could read differently."""
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"the key {key!r} stands twice in one object")
-    return found

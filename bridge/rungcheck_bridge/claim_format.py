@@ -15,9 +15,10 @@ from rungcheck_scoring.canonical import without_absent
 from rungcheck_scoring.claim import Claim
 from rungcheck_scoring.column import Column
 from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.evaluation import Caveat, Detail, Evaluation, Task, check_size
+from rungcheck_scoring.evaluation import Caveat, Evaluation, check_size
 from rungcheck_scoring.hosting.finding import Leakage
 from rungcheck_scoring.hosting.protocol import Protocol
+from rungcheck_scoring.task import Detail, Task
 
 SPEC_SHA256 = "c2c89e627ce2784c3b63a5b7f8852eb3b2104058ba847dfc3a97c12db611102c"
 

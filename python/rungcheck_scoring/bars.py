@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 from pydantic import PlainValidator
 
 from rungcheck_scoring.errors import InputError, listed
-from rungcheck_scoring.evaluation import Count
 from rungcheck_scoring.exact import exact_percent, fraction_text, read_number, read_rate
 from rungcheck_scoring.frozen import Frozen
+from rungcheck_scoring.task import Count
 
 DEFAULT_RUNG = 8
 TOP_RUNG = 10

@@ -1,7 +1,11 @@
-"""Canonical JSON, and the digests taken of it."""
+"""JSON with one reading and one form, and the digests taken of it."""
 
 import hashlib
 import json
+from collections import Counter
+from typing import Any
+
+from rungcheck_scoring.errors import InputError
 
 
 def canonical(value: object) -> str:
@@ -21,3 +25,12 @@ def digest(value: object) -> str:
 def without_absent(**fields: object) -> dict[str, object]:
     """The fields that have something to say. Leaving out the rest keeps digests stable."""
     return {key: value for key, value in fields.items() if value is not None}
+
+
+def each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A JSON hook that refuses a repeated key, which two readers could take differently."""
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the key {key!r} stands twice in one object; keep one")
+    return mapping

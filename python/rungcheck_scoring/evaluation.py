@@ -2,107 +2,18 @@
 
 import operator
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
-from itertools import pairwise
-from typing import Annotated, Any, Literal, Self, SupportsIndex, get_args
+from itertools import compress
+from typing import Any, Literal, Self, SupportsIndex
 
-from pydantic import Field, InstanceOf, field_validator, model_validator
+from pydantic import Field, InstanceOf, field_validator
 
-from rungcheck_scoring.column import Column
 from rungcheck_scoring.errors import InputError
 from rungcheck_scoring.frozen import Frozen, Name
+from rungcheck_scoring.task import MAX_TRIALS, Detail, Task
 
 MAX_TASKS = 1_000_000
-MAX_TRIALS = 100_000_000
 
-Count = Annotated[int, Field(strict=True, ge=0, le=MAX_TRIALS)]
-Outcomes = Annotated[str, Field(strict=True, pattern=r"^[01]*$")]
 Caveat = Literal["incomplete", "trials_assumed"]
-Detail = Literal["cluster", "duration", "stage", "failure", "object", "scene", "trajectory"]
-DETAILS: tuple[Detail, ...] = get_args(Detail)
-
-
-class Task(Frozen):
-    """One task: its counts, and whatever else the log says of each trial."""
-
-    name: Name
-    successes: Count
-    trials: Count
-    outcomes: Outcomes | None = Field(default=None, repr=False)
-    """A character for each trial, "1" for a success. None where the input has only counts."""
-    family: Name | None = None
-    """The suite, or axis of generalisation, that the task belongs to."""
-    crashed: Count = 0
-    """How many of the failures are trials that crashed."""
-    assisted: Count = 0
-    """How many of the failures are trials that a person helped with."""
-    trial_ids: InstanceOf[range] | InstanceOf[Column] | None = Field(default=None, repr=False)
-    """Each trial's id or seed: a range where they are consecutive integers."""
-    details: tuple[tuple[Detail, InstanceOf[Column]], ...] = Field(default=(), repr=False)
-    """The optional per-trial columns, each once. A duration is seconds, as a plain decimal."""
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if self.successes > self.trials:
-            cause = f"has more successes ({self.successes}) than trials ({self.trials})"
-        elif max(self.crashed, self.assisted) > self.trials - self.successes:
-            cause = "has crashed or assisted trials among its successes"
-        elif self.outcomes is None:
-            if self.trial_ids is None and not self.details:
-                return self
-            cause = "has per-trial columns but no per-trial outcomes"
-        elif (self.outcomes.count("1"), len(self.outcomes)) != (self.successes, self.trials):
-            cause = "has counts that are not those of its outcomes"
-        elif (self.trial_ids is not None and len(self.trial_ids) != self.trials) or (
-            self.details and any(len(column) != self.trials for _, column in self.details)
-        ):
-            cause = "has a column that does not have one cell for each trial"
-        else:
-            return self
-        raise ValueError(f"task {self.name!r} {cause}")
-
-    @classmethod
-    def from_checked(
-        cls,
-        name: str,
-        family: str | None,
-        outcomes: str,
-        crashed: int,
-        assisted: int,
-        trial_ids: range | Column | None,
-        details: tuple[tuple[Detail, Column], ...],
-    ) -> Self:
-        """For a reader that has checked whole columns: validating each task again is far slower."""
-        task = object.__new__(cls)
-        fields = {
-            "name": name,
-            "successes": outcomes.count("1"),
-            "trials": len(outcomes),
-            "outcomes": outcomes,
-            "family": family,
-            "crashed": crashed,
-            "assisted": assisted,
-            "trial_ids": trial_ids,
-            "details": details,
-        }
-        fill = object.__setattr__
-        fill(task, "__dict__", fields)
-        fill(task, "__pydantic_fields_set__", _TASK_FIELDS)
-        fill(task, "__pydantic_extra__", None)
-        fill(task, "__pydantic_private__", None)
-        return task
-
-    @property
-    def rate(self) -> Fraction:
-        """The share of trials that succeeded; 0 with no trials, as in the spec."""
-        return Fraction(self.successes, self.trials) if self.trials else Fraction(0)
-
-    def detail(self, kind: Detail) -> Column | None:
-        """One of the optional per-trial columns, if the log has it."""
-        return dict(self.details).get(kind)
-
-
-_TASK_FIELDS = set(Task.model_fields)
 
 
 class Evaluation(Frozen):
@@ -120,15 +31,19 @@ class Evaluation(Frozen):
     def _ordered(cls, tasks: tuple[Task, ...]) -> tuple[Task, ...]:
         check_size(len(tasks), sum(task.trials for task in tasks))
         tasks = tuple(sorted(tasks, key=operator.attrgetter("name")))
-        for first, second in pairwise(tasks):
-            if first.name == second.name:
-                raise ValueError(f"two tasks are named {first.name!r}; give each its own name")
+        names = [task.name for task in tasks]
+        if twice := next(compress(names, map(operator.eq, names, names[1:])), None):
+            raise ValueError(f"two tasks are named {twice!r}; give each its own name")
         return tasks
 
     @field_validator("caveats")
     @classmethod
     def _each_once(cls, caveats: tuple[Caveat, ...]) -> tuple[Caveat, ...]:
         return tuple(sorted(set(caveats)))
+
+    def tasks_with(self, kind: Detail) -> list[Task]:
+        """The tasks that have this per-trial column."""
+        return [task for task in self.tasks if task.details and task.detail(kind) is not None]
 
     @classmethod
     def from_outcomes(

@@ -1,9 +1,10 @@
 """What scoring a claim gives: the verdict and its figures."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Literal
 
-from pydantic import Field, InstanceOf
+from pydantic import Field, InstanceOf, SkipValidation
 
 from rungcheck_scoring.bars import Bar, Thresholds, rung
 from rungcheck_scoring.claim import Claim
@@ -13,12 +14,15 @@ from rungcheck_scoring.exact import to_json
 from rungcheck_scoring.frozen import Frozen
 
 Verdict = Literal["solved", "unattested", "not_solved"]
+Tally = Mapping[tuple[int, int], int]
+"""How many tasks have each (successes, trials)."""
 
 
 class Score(Frozen):
     """The verdict on a claim. Rates are exact."""
 
     claim: InstanceOf[Claim] = Field(repr=False)
+    tally: SkipValidation[Tally] = Field(repr=False)
     verdict: Verdict
     failed: tuple[Bar, ...]
     highest_rung: int | None

@@ -2,17 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
+from operator import attrgetter
 
 from rungcheck_scoring.attestations import Attestations
 from rungcheck_scoring.bars import BARS, TOP_RUNG, Bar, Thresholds, rung
 from rungcheck_scoring.claim import Claim
-from rungcheck_scoring.evaluation import Task
-from rungcheck_scoring.score import Score, Verdict
-
-Tally = Mapping[tuple[int, int], int]
-"""How many tasks have each (successes, trials)."""
+from rungcheck_scoring.score import Score, Tally, Verdict
+from rungcheck_scoring.task import Task
 
 
 def score_claim(claim: Claim) -> Score:
@@ -35,6 +33,7 @@ def score_claim(claim: Claim) -> Score:
     failed = missed(claim.bars)
     return Score(
         claim=claim,
+        tally=tally,
         verdict=_verdict(failed, claim.attestations),
         failed=failed,
         highest_rung=next((k for k in range(TOP_RUNG, -1, -1) if not missed(rung(k))), None),
@@ -49,7 +48,7 @@ def score_claim(claim: Claim) -> Score:
 
 def tally_of(tasks: Iterable[Task]) -> Tally:
     """Count the tasks that have each pair of counts."""
-    return Counter((task.successes, task.trials) for task in tasks)
+    return Counter(map(attrgetter("successes", "trials"), tasks))
 
 
 def mean_rate(tally: Tally) -> Fraction:

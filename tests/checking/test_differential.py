@@ -61,7 +61,7 @@ def test_the_kernel_counts_for_itself(prover):
     """Two counts that are swapped, leaving the mean as it is, are rejected."""
     evaluation = rungcheck.Evaluation.from_outcomes({"a": [1, 0], "b": [1, 1]})
     a, b = evaluation.tasks
-    swapped = a.model_copy(update={"successes": 2}), b.model_copy(update={"successes": 1})
+    swapped = a._replace(successes=2), b._replace(successes=1)
     score = rungcheck.score(evaluation.model_copy(update={"tasks": swapped}))
     assert prover.prove(Statement(score.claim).theorem(score, prover.library.level)) is None
 

@@ -59,7 +59,7 @@ def test_damage(label, logs, random):
         file.write_bytes(data[:start] + junk + data[end:])
         with contextlib.suppress(InputError):
             evaluation = read(source, trials=trial_count(form, logs), allow_incomplete=True)
-            assert all(type(task)(**dict(task)) == task for task in evaluation.tasks)
+            assert all(type(task)(*task) == task for task in evaluation.tasks)
 
 
 @given(logs=LOGS, random=st.randoms(), ids=st.sampled_from(["{}", "-{}7", "{}0000000000", "e{}"]))

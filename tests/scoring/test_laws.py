@@ -86,7 +86,7 @@ def test_more_successes_never_hurt(outcomes, bars, data):
 def test_mean_lies_between_the_lowest_and_highest_rates(outcomes):
     """With a task, 0 ≤ floor ≤ mean ≤ ceiling ≤ 1."""
     result = score(outcomes)
-    ceiling = max(task.rate for task in result.per_task)
+    ceiling = max(task.rate for task in result.claim.evaluation.tasks)
     assert 0 <= result.min_rate <= result.mean_rate <= ceiling <= 1
 
 

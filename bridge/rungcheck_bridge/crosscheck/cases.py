@@ -10,7 +10,8 @@ from random import Random
 from rungcheck_scoring.attestations import FACTS, Attestations
 from rungcheck_scoring.bars import Thresholds, rung
 from rungcheck_scoring.claim import Claim
-from rungcheck_scoring.evaluation import Evaluation, Task
+from rungcheck_scoring.evaluation import Evaluation
+from rungcheck_scoring.task import Task
 
 Counts = list[tuple[int, int]]
 Design = tuple[Counts, Thresholds]

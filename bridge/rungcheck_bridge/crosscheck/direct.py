@@ -6,8 +6,8 @@ from pathlib import Path
 
 from rungcheck_bridge.library import Library
 from rungcheck_bridge.statement import SPEC_NAMESPACE
-from rungcheck_scoring.evaluation import Task
 from rungcheck_scoring.score import Score
+from rungcheck_scoring.task import Task
 
 HEADER = f"import {SPEC_NAMESPACE}\nopen {SPEC_NAMESPACE}\nset_option linter.all false\n"
 

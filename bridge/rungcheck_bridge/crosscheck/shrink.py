@@ -5,7 +5,8 @@ from itertools import islice
 
 from rungcheck_scoring.attestations import Attestations
 from rungcheck_scoring.claim import Claim
-from rungcheck_scoring.evaluation import Evaluation, Task
+from rungcheck_scoring.evaluation import Evaluation
+from rungcheck_scoring.task import Task
 
 _MOST_STEPS = 200
 _MOST_TRIES_A_STEP = 200

@@ -32,7 +32,8 @@ _STYLE = {
 
 def rates_plot(score: Score) -> Markup:
     """Every task's rate and interval against the floor and the mean bar, weakest at the top."""
-    tasks, bars = sorted(score.per_task, key=rate_order), score.bars
+    bars = score.bars
+    tasks = sorted(score.per_task, key=lambda task: rate_order(task.successes, task.trials))
     named, places = len(tasks) <= _MOST_NAMED, range(1, len(tasks) + 1)
     rates = [float(task.rate) for task in tasks]
     lows, highs = ([float((t.interval or (t.rate,) * 2)[end]) for t in tasks] for end in (0, 1))

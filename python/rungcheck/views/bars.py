@@ -2,10 +2,11 @@
 
 import heapq
 from fractions import Fraction
+from operator import attrgetter
 
-from rungcheck.results import Score, TaskScore
+from rungcheck.results import Score
 from rungcheck.views.sections import Section, Table, counted
-from rungcheck_scoring.bars import BARS, Bar
+from rungcheck_scoring.bars import BARS, Bar, Thresholds
 from rungcheck_scoring.exact import decimal_text, exact_percent, fraction_text, percent
 
 _NAMES: dict[Bar, str] = {
@@ -49,41 +50,38 @@ def bars_section(score: Score) -> Section:
     return Section(f"Bars ({score.bars.label})", (table, *lines))
 
 
-def tasks_missing(score: Score) -> dict[str, list[str]]:
-    """The tasks that miss the floor or have too few trials, and which."""
-    if not {"min_rate", "min_trials"}.intersection(score.failed):
-        return {}
-    (above, below), fewest = score.bars.min_rate.as_integer_ratio(), score.bars.min_trials
-    return {
-        name: missed
-        for name, k, n, _ in score.per_task
-        if (missed := ["floor"] * (k * below < above * (n or 1)) + ["trials"] * (n < fewest))
-    }
+def task_misses(bars: Thresholds, successes: int, trials: int) -> list[str]:
+    """Which of the bars on a single task these counts miss."""
+    above, below = bars.min_rate.as_integer_ratio()
+    low = successes * below < above * (trials or 1)
+    return ["floor"] * low + ["trials"] * (trials < bars.min_trials)
 
 
-def rate_order(task: TaskScore) -> int:
+def rate_order(successes: int, trials: int) -> int:
     """A quick key in the exact order of rates: distinct ones differ by far more than 2 ** -64."""
-    return (task.successes << 64) // (task.trials or 1)
+    return (successes << 64) // (trials or 1)
 
 
 def tasks_section(score: Score, most: int | None = None) -> Section:
     """The tasks that miss a bar, then the weakest: up to `most`, or as many as suit a screen."""
-    bounds, missing = score.analysis.bounds, tasks_missing(score)
-    most = most or (12 if score.tasks <= 12 else min(30, max(5, len(missing))))
+    tasks, bounds = score.claim.evaluation.tasks, score.analysis.bounds
+    misses = {counts: task_misses(score.bars, *counts) for counts in score.tally}
+    missing = sum(times for counts, times in score.tally.items() if misses[counts])
+    most = most or (12 if score.tasks <= 12 else min(30, max(5, missing)))
+    order = {counts: (not misses[counts], rate_order(*counts)) for counts in misses}
+    keys = list(map(order.__getitem__, map(attrgetter("successes", "trials"), tasks)))
 
-    def order(task: TaskScore) -> tuple[bool, int]:
-        return task.name not in missing, rate_order(task)
-
-    rows = tuple(
-        (
+    def row(place: int) -> tuple[str, ...]:
+        task = tasks[place]
+        return (
             task.name,
-            ", ".join(missing.get(task.name, ())),
+            ", ".join(misses[task.successes, task.trials]),
             f"{task.successes:,}/{task.trials:,}",
             percent(task.rate),
-            *([interval_text(*task.interval)] if task.interval else []),
+            *([interval_text(*bounds.intervals[place])] if bounds else []),
         )
-        for task in heapq.nsmallest(most, score.per_task, key=order)
-    )
+
+    rows = tuple(map(row, heapq.nsmallest(most, range(len(tasks)), key=keys.__getitem__)))
     interval = [f"{exact_percent(bounds.level)} interval"] if bounds else []
     table = Table(("Task", "Misses", "Successes", "Rate", *interval), rows, text_columns=2)
     if score.tasks <= most:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from rungcheck.results import Certificate, Score
-from rungcheck.views.bars import rung_text, tasks_missing
+from rungcheck.views.bars import rung_text, task_misses
 from rungcheck.views.sections import counted
 from rungcheck_scoring.attestations import FACTS, Fact
 from rungcheck_scoring.evaluation import Caveat
@@ -82,7 +82,9 @@ def statuses(score: Score, certificate: Certificate | None) -> dict[str, str]:
 
 def _misses(score: Score) -> list[str]:
     bars = score.bars
-    missed = Counter(bar for names in tasks_missing(score).values() for bar in names)
+    missed: Counter[str] = Counter()
+    for counts, tasks in score.tally.items():
+        missed.update(dict.fromkeys(task_misses(bars, *counts), tasks))
     short, low = missed["trials"], missed["floor"]
     reasons = {
         "min_tasks": f"it has {counted(score.tasks, 'task')} and needs {bars.min_tasks:,}",

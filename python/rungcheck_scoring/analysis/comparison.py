@@ -10,9 +10,10 @@ from rungcheck_scoring.analysis.mix import crossover
 from rungcheck_scoring.bounds import Difference, difference
 from rungcheck_scoring.column import Column
 from rungcheck_scoring.errors import InputError, listed
-from rungcheck_scoring.evaluation import Caveat, Evaluation, Task
+from rungcheck_scoring.evaluation import Caveat, Evaluation
 from rungcheck_scoring.exact import to_json
 from rungcheck_scoring.scorer import mean_rate, tally_of
+from rungcheck_scoring.task import Task
 
 MAX_POLICIES = 50
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rungcheck_scoring.errors import InputError, listed
-from rungcheck_scoring.evaluation import Evaluation, Task
+from rungcheck_scoring.evaluation import Evaluation
 from rungcheck_scoring.scorer import mean_rate, tally_of
+from rungcheck_scoring.task import Task
 
 
 @dataclass(frozen=True)

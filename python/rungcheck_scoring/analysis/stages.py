@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rungcheck_scoring.evaluation import Detail, Evaluation
+from rungcheck_scoring.evaluation import Evaluation
+from rungcheck_scoring.task import Detail
 
 
 @dataclass(frozen=True)
@@ -19,10 +20,9 @@ class Stage:
 def failures_by(evaluation: Evaluation, kind: Detail) -> dict[str, int]:
     """How many failed trials have each value of a column, commonest first; "" is a blank."""
     found: Counter[str] = Counter()
-    for task in evaluation.tasks:
-        if (column := task.detail(kind)) is not None:
-            cells = zip(task.outcomes or "", column, strict=True)
-            found.update(cell for outcome, cell in cells if outcome == "0")
+    for task in evaluation.tasks_with(kind):
+        cells = zip(task.outcomes or "", task.detail(kind) or (), strict=True)
+        found.update(cell for outcome, cell in cells if outcome == "0")
     return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
 
 
@@ -31,14 +31,14 @@ def funnel(evaluation: Evaluation) -> tuple[Stage, ...]:
 
     Names give no order, and a blank gives no place. A success has passed every stage.
     """
-    staged = [task for task in evaluation.tasks if task.detail("stage") is not None]
+    staged = evaluation.tasks_with("stage")
+    if not staged:
+        return ()
     stops: Counter[int] = Counter()
     for cell, count in failures_by(evaluation, "stage").items():
         if (number := _number(cell)) is None:
             return ()
         stops[number] += count
-    if not staged:
-        return ()
     logged = {_number(cell) for task in staged for cell in set(task.detail("stage") or ())}
     successes = sum(task.successes for task in staged)
     before = reached = successes + stops.total()

@@ -8,7 +8,8 @@ from fractions import Fraction
 from typing import Literal
 
 from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.evaluation import Evaluation, Task
+from rungcheck_scoring.evaluation import Evaluation
+from rungcheck_scoring.task import Task
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Timing:
 
 def timing_of(evaluation: Evaluation, time_limit: Fraction | None) -> Timing | None:
     """The timing figures, or None if the log has no durations."""
-    tasks = [task for task in evaluation.tasks if task.detail("duration") is not None]
+    tasks = evaluation.tasks_with("duration")
     if not tasks:
         return None
     trials = sum(task.trials for task in tasks)

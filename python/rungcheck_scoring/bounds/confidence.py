@@ -13,7 +13,8 @@ from rungcheck_scoring.bounds.level import read_confidence
 from rungcheck_scoring.bounds.product import Parts, flipped, product_bound
 from rungcheck_scoring.bounds.units import Links, Part, Pool, Unit, clustered, pieces
 from rungcheck_scoring.bounds.work import check_work, worth_checking
-from rungcheck_scoring.evaluation import Evaluation, Task
+from rungcheck_scoring.evaluation import Evaluation
+from rungcheck_scoring.task import Task
 
 Sample = tuple[int, int] | frozenset[tuple[Part, int]]
 """One task: `(successes, trials)` if its trials are independent, and otherwise its clusters."""

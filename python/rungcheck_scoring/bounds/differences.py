@@ -10,8 +10,9 @@ from rungcheck_scoring.bounds.product import flipped, product_bound
 from rungcheck_scoring.bounds.units import Links, Pool, Unit, clustered, labels, pieces
 from rungcheck_scoring.bounds.work import check_work, worth_checking
 from rungcheck_scoring.errors import InputError, listed
-from rungcheck_scoring.evaluation import Evaluation, Task
-from rungcheck_scoring.scorer import mean_rate
+from rungcheck_scoring.evaluation import Evaluation
+from rungcheck_scoring.scorer import mean_rate, tally_of
+from rungcheck_scoring.task import Task
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def difference(a: Evaluation, b: Evaluation, alpha: Fraction, *, paired: bool) -
     parts = pool.parts()
     check_work([len(parts)] * 2)
     low, gap = (product_bound(unknown + Counter(p), alpha / 2) for p in (parts, flipped(parts)))
-    means = [mean_rate(Counter((t.successes, t.trials) for t in e.tasks)) for e in (a, b)]
+    means = [mean_rate(tally_of(e.tasks)) for e in (a, b)]
     return Difference(
         estimate=means[0] - means[1],
         lower=2 * low.lower - 1,

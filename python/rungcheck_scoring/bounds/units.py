@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from math import gcd
 from typing import Literal
 
-from rungcheck_scoring.evaluation import Task
+from rungcheck_scoring.task import Task
 
 Unit = Literal["trial", "cluster"]
 Part = tuple[int, int, int]

@@ -6,16 +6,17 @@ from rungcheck_scoring.analysis.timing import durations
 from rungcheck_scoring.attestations import Attestations
 from rungcheck_scoring.bars import Thresholds
 from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.evaluation import Evaluation, Task
+from rungcheck_scoring.evaluation import Evaluation
 from rungcheck_scoring.exact import decimal_text
 from rungcheck_scoring.hosting.protocol import PlannedTask, Protocol
+from rungcheck_scoring.task import Task
 
 
 def with_planned_families(evaluation: Evaluation, protocol: Protocol) -> Evaluation:
     """The evaluation with each task in the family that the protocol gives it."""
     planned = {task.name: task.family for task in protocol.tasks if task.family}
     tasks = tuple(
-        task.model_copy(update={"family": planned[task.name]}) if task.name in planned else task
+        task._replace(family=planned[task.name]) if task.name in planned else task
         for task in evaluation.tasks
     )
     return evaluation.model_copy(update={"tasks": tasks})

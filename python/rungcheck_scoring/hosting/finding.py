@@ -4,8 +4,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field, StrictStr
 
-from rungcheck_scoring.evaluation import Count
 from rungcheck_scoring.frozen import Frozen
+from rungcheck_scoring.task import Count
 
 Axis = Literal["task", "trajectory", "object", "scene"]
 AXES: tuple[Axis, ...] = get_args(Axis)

@@ -35,7 +35,9 @@ def check_leakage(
         if axis == "task":
             ours = _task_texts(evaluation, protocol)
         else:
-            cells = {cell for task in evaluation.tasks for cell in task.detail(axis) or ()}
+            cells = {
+                cell for task in evaluation.tasks_with(axis) for cell in task.detail(axis) or ()
+            }
             ours = {cell: [cell] for cell in sorted(cells) if cell}
         if not (seen := set(map(_spelling, names)) - {""}) or (axis != "task" and not ours):
             continue

@@ -12,9 +12,10 @@ from rungcheck_scoring.analysis.settings import read_confidence, read_seconds, r
 from rungcheck_scoring.bars import Thresholds, bars_from_json
 from rungcheck_scoring.canonical import digest, without_absent
 from rungcheck_scoring.errors import InputError, listed
-from rungcheck_scoring.evaluation import Count, check_size
+from rungcheck_scoring.evaluation import check_size
 from rungcheck_scoring.exact import to_json
 from rungcheck_scoring.frozen import Frozen, Name
+from rungcheck_scoring.task import Count
 
 FORMAT = 1
 

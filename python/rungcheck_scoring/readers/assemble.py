@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from rungcheck_scoring.errors import InputError, listed
-from rungcheck_scoring.evaluation import MAX_TRIALS, Caveat, Evaluation, Task, check_size
+from rungcheck_scoring.evaluation import Caveat, Evaluation, check_size
 from rungcheck_scoring.readers.found import Offer, Options, Part
 from rungcheck_scoring.readers.names import UNNAMED, tidy
 from rungcheck_scoring.readers.trials import joined
+from rungcheck_scoring.task import MAX_TRIALS, Task
 
 SUITE_SIZES = {
     "libero_spatial": 10,
@@ -174,7 +175,7 @@ def _merged(parts: Parts, notes: list[str]) -> list[Task]:
         aliases |= dict.fromkeys(part.aliases, source)
         for task in part.tasks:
             if task.name == UNNAMED and source in labels:
-                task = task.model_copy(update={"name": f"{UNNAMED} {labels[source]}"})
+                task = Task(f"{UNNAMED} {labels[source]}", *task[1:])
                 notes.append(f"{source}: names no task, so it is read as a task of its own")
             shards[task.name].append((source, task))
     tasks = []

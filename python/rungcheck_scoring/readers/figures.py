@@ -9,10 +9,10 @@ from fractions import Fraction
 from typing import NamedTuple, Self
 
 from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.evaluation import Task
 from rungcheck_scoring.exact import percent
 from rungcheck_scoring.readers.names import tidy
 from rungcheck_scoring.scorer import mean_rate
+from rungcheck_scoring.task import Task
 
 FLOAT_PLACES = 7
 """Digits past these are a float's noise, as in 56.99999999999999."""

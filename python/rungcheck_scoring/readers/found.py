@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.evaluation import Task
+from rungcheck_scoring.task import Task
 
 
 class NotResultsError(InputError):

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rungcheck_scoring.evaluation import Task
 from rungcheck_scoring.readers.figures import disagreement, seconds
 from rungcheck_scoring.readers.found import Offer, Part
 from rungcheck_scoring.readers.names import numbered, tidy
 from rungcheck_scoring.readers.outcomes import succeeded
 from rungcheck_scoring.readers.text import laid_out_as
 from rungcheck_scoring.readers.trials import logged_task
+from rungcheck_scoring.task import Task
 
 _ROUNDED_TO = 4
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.evaluation import Task
 from rungcheck_scoring.readers.figures import FLOAT_PLACES, disagreement
 from rungcheck_scoring.readers.found import Offer, Part
 from rungcheck_scoring.readers.names import UNNAMED, numbered
 from rungcheck_scoring.readers.outcomes import succeeded
 from rungcheck_scoring.readers.text import laid_out_as
 from rungcheck_scoring.readers.trials import logged_task
+from rungcheck_scoring.task import Task
 
 
 def offers(path: Path, info: dict[str, Any]) -> list[Offer]:

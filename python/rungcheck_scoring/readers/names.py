@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 UNNAMED = "(unnamed task)"
 """The one task of a file that names none."""
@@ -36,3 +37,11 @@ def tidy(cell: str | None) -> str:
     while text[:1] in "*_`" and (match := _EMPHASIS.fullmatch(text)):
         text = match[2].strip()
     return unicodedata.normalize("NFC", text)
+
+
+def tidy_all(cells: Sequence[str | None]) -> list[str]:
+    """`tidy` for a whole column, which nearly always needs only its padding removed."""
+    texts = [(cell or "").strip() for cell in cells]
+    starts = "".join([text[:1] for text in texts])
+    plain = "".join(texts).isascii() and not any(mark in starts for mark in "*_`")
+    return texts if plain else list(map(tidy, texts))

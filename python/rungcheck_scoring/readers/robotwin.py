@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rungcheck_scoring.errors import InputError, listed
-from rungcheck_scoring.evaluation import Task
 from rungcheck_scoring.readers.content import kind_of
 from rungcheck_scoring.readers.figures import FLOAT_PLACES, NO_TRIAL_COUNT, Figure
 from rungcheck_scoring.readers.found import Offer, Options, Part, refusal
 from rungcheck_scoring.readers.text import laid_out_as, open_text
+from rungcheck_scoring.task import Task
 
 _PATH = "TASK/POLICY/CONFIG/CHECKPOINT/TIME/_result.txt"
 

@@ -1,14 +1,15 @@
 """Files as text and as JSON."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from charset_normalizer import from_bytes
 
+from rungcheck_scoring.canonical import each_key_once
 from rungcheck_scoring.errors import InputError
 from rungcheck_scoring.readers.found import NotResultsError, refusal
 
@@ -41,11 +42,22 @@ def open_text(path: Path) -> Iterator[TextIO]:
         raise refusal(path, None, f"cannot be read: {error.strerror}") from None
 
 
+@contextmanager
+def open_utf8(path: Path) -> Iterator[BinaryIO]:
+    """A file's text as UTF-8. One that is UTF-8 already streams, with its own line endings."""
+    with open_text(path) as text:
+        if text.encoding == "utf_8":
+            text.buffer.seek(text.tell())
+            yield text.buffer
+        else:
+            yield BytesIO(text.read().encode())
+
+
 def json_values(path: Path) -> Iterator[tuple[int, Any]]:
     """Each top-level value with its line: one for a JSON file, many for JSON Lines."""
     with open_text(path) as file:
         text = file.read()
-    decoder = json.JSONDecoder(object_pairs_hook=_each_key_once)
+    decoder = json.JSONDecoder(object_pairs_hook=each_key_once)
     line, start, end = 1, 0, 0
     while (here := json.decoder.WHITESPACE.match(text, end).end()) < len(text):  # type: ignore[attr-defined]
         line += text.count("\n", start, here)
@@ -58,14 +70,6 @@ def json_values(path: Path) -> Iterator[tuple[int, Any]]:
         except (ValueError, RecursionError) as error:
             raise refusal(path, line, f"the JSON cannot be read: {error}") from None
         yield line, value
-
-
-def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    mapping = dict(pairs)
-    if len(mapping) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"the key {key!r} stands twice in one object; keep one")
-    return mapping
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rungcheck_scoring.column import Column
 from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.evaluation import DETAILS, Detail, Task
+from rungcheck_scoring.task import DETAILS, Detail, Task
 
 INTEGER = r"[-+]?[0-9]{1,18}"
 _INTEGER = re.compile(INTEGER)

@@ -10,7 +10,7 @@ from operator import or_
 import polars as pl
 
 from rungcheck_scoring.errors import listed
-from rungcheck_scoring.evaluation import DETAILS, Detail, check_size
+from rungcheck_scoring.evaluation import check_size
 from rungcheck_scoring.readers.figures import Figure, seconds
 from rungcheck_scoring.readers.found import Options
 from rungcheck_scoring.readers.names import tidy
@@ -20,6 +20,7 @@ from rungcheck_scoring.readers.tables.labels import label_columns
 from rungcheck_scoring.readers.tables.layout import Layout
 from rungcheck_scoring.readers.tables.table import LINE
 from rungcheck_scoring.readers.trials import INTEGER
+from rungcheck_scoring.task import DETAILS, Detail
 
 JOINER = "\x1f"
 _UNITS: dict[str, Fraction | int] = {"ms": Fraction(1, 1000), "min": 60, "minutes": 60}
@@ -45,17 +46,26 @@ class Coder:
         self.details: list[Detail] = [kind for kind in DETAILS if kind in layout.roles]
         self.alive: list[pl.Series] = []
         coded, size = [], 0
-        for batch in _ahead(layout.table.batches()):
+        ids = layout.roles.get("trial", [])
+        named = [name for names in layout.roles.values() for name in names]
+        numbers = ids[0] if len(ids) == 1 == named.count(ids[0]) else None
+        for batch in _ahead(layout.table.batches(numbers)):
             size += batch.height
             check_size(0, size)
             coded.append(self._code(self._without_totals(batch)))
         self.rows = pl.concat(coded, how="diagonal_relaxed")
-        self.keys: list[str] = self.categories.to_series().to_list()
+        groups = pl.int_range(pl.col("group").max() + 1, dtype=pl.UInt32)
+        keys = groups.cat.to(pl.Categorical(self.categories)).cast(pl.String)
+        self.keys: list[str] = self.rows.select(keys).to_series().to_list()
 
     def _without_totals(self, batch: pl.DataFrame) -> pl.DataFrame:
         """Drop totals labelled in the first column. Those in the task's are found by group."""
         first = self.layout.table.columns[0]
-        if first in label_columns(self.layout) or first == self.outcome:
+        if (
+            first in label_columns(self.layout)
+            or first == self.outcome
+            or batch[first].dtype.is_integer()
+        ):
             return batch
         maybe = batch.filter(batch[first].str.contains(TOTAL_START))
         if task := self.layout.column("task"):

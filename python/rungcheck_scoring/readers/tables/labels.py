@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from rungcheck_scoring.frozen import MAX_NAME_LENGTH
-from rungcheck_scoring.readers.names import UNNAMED, numbered, tidy
+from rungcheck_scoring.readers.names import UNNAMED, numbered, tidy_all
 from rungcheck_scoring.readers.tables.headers import key
 from rungcheck_scoring.readers.tables.layout import Layout
 
@@ -32,7 +32,7 @@ def labels_of(
     """Name the rows that have these cells; `line` gives the line of a row by its place."""
 
     def names(role: str) -> list[str] | None:
-        columns = [list(map(tidy, cells[name])) for name in layout.roles.get(role, ())]
+        columns = [tidy_all(cells[name]) for name in layout.roles.get(role, ())]
         if not any(map(any, columns)):
             return None
         return columns[0] if len(columns) == 1 else list(map("/".join, zip(*columns, strict=True)))

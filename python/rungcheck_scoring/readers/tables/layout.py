@@ -212,7 +212,7 @@ def _stack(layout: Layout, trials: dict[str, str]) -> None:
 
     if "task" not in layout.roles and kept and kept[0] in layout.spare():
         layout.roles["task"] = kept[:1]
-    layout.table = replace(table, columns=[*kept, trial, outcome], raw=stacked)
+    layout.table = replace(table, columns=[*kept, trial, outcome], raw=stacked, numbered=None)
     layout.roles |= {"trial": [trial], "outcome": [outcome]}
     layout.by_trial = True
 

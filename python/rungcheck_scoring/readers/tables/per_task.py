@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.evaluation import Task, check_size
+from rungcheck_scoring.evaluation import check_size
 from rungcheck_scoring.readers.figures import NO_TRIAL_COUNT, Figure, disagreement, out_of, whole
 from rungcheck_scoring.readers.found import NotResultsError, Offer, Options, Part
 from rungcheck_scoring.readers.names import UNNAMED, tidy
@@ -16,6 +16,7 @@ from rungcheck_scoring.readers.tables.headers import is_total
 from rungcheck_scoring.readers.tables.labels import label_columns, labels_of
 from rungcheck_scoring.readers.tables.layout import Layout
 from rungcheck_scoring.readers.tables.table import LINE
+from rungcheck_scoring.task import Task
 
 
 class _Entry(NamedTuple):

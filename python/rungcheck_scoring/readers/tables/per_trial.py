@@ -10,7 +10,7 @@ import polars as pl
 
 from rungcheck_scoring.column import Column
 from rungcheck_scoring.errors import InputError, listed
-from rungcheck_scoring.evaluation import Task, check_size
+from rungcheck_scoring.evaluation import check_size
 from rungcheck_scoring.readers.figures import Figure, disagreement, out_of
 from rungcheck_scoring.readers.found import Offer, Options, Part
 from rungcheck_scoring.readers.names import UNNAMED, tidy
@@ -21,6 +21,7 @@ from rungcheck_scoring.readers.tables.labels import label_columns, labels_of
 from rungcheck_scoring.readers.tables.layout import Layout
 from rungcheck_scoring.readers.tables.ordering import in_order, sorted_rows
 from rungcheck_scoring.readers.tables.table import LINE
+from rungcheck_scoring.task import Task
 
 
 def offers(layout: Layout, options: Options) -> list[Offer]:
@@ -219,18 +220,17 @@ class _Log:
                 ids = (range(a, b + 1) if whole else text for whole, a, b, text in spans)
         kinds = [kind for kind in self.coder.details if (rows[kind] != "").any()]
         details = zip(*(zip(repeat(kind), columns(pl.col(kind))) for kind in kinds), strict=True)
+        logs = list(map(digits.__getitem__, map(slice, starts.to_list(), ends.to_list())))
+        names, families = zip(*map(labels.__getitem__, runs["value"].to_list()), strict=True)
         fields = (
-            runs["value"].to_list(),
-            starts.to_list(),
-            ends.to_list(),
+            names,
+            map(str.count, logs, repeat("1")),
+            runs["len"].to_list(),
+            logs,
+            families,
             counts("crashed"),
             counts("assisted"),
+            ids,
+            details if kinds else repeat(()),
         )
-        return [
-            Task.from_checked(
-                *labels[group], digits[start:end], crashed, assisted, trial_ids, extra
-            )
-            for group, start, end, crashed, assisted, trial_ids, extra in zip(
-                *fields, ids, details if kinds else repeat(()), strict=False
-            )
-        ]
+        return list(map(Task._make, zip(*fields, strict=False)))

@@ -29,11 +29,20 @@ class Table:
     raw: Callable[[], Iterable[pl.DataFrame]]
     unit: str = "line"
     """What the numbers in `LINE` count: lines, or rows where the source has no lines."""
+    numbered: Callable[[str], Iterable[pl.DataFrame]] | None = None
+    """As `raw`, but parsing the named column straight to integers while it holds only those."""
 
-    def batches(self) -> Iterator[pl.DataFrame]:
-        """The rows in order, without empty rows, comments and repeats of the header."""
+    def batches(self, numbers: str | None = None) -> Iterator[pl.DataFrame]:
+        """The rows in order, without empty rows, comments and repeats of the header.
+
+        The column `numbers` may come as integers, where that is quicker.
+        """
         name = self.columns[0]
-        for batch in self.raw():
+        for batch in self.numbered(numbers) if numbers and self.numbered else self.raw():
+            # A row with an integer is none of the three.
+            if pl.Int32 in batch.dtypes:
+                yield batch
+                continue
             first = batch[name]
             # Spaces and "#" sort before "$", so a few comparisons clear nearly every batch.
             if (

@@ -1,0 +1,90 @@
+"""One task of an evaluation."""
+
+from fractions import Fraction
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, Self, get_args
+
+from pydantic import Field, InstanceOf, TypeAdapter, ValidationError
+
+from rungcheck_scoring.column import Column
+from rungcheck_scoring.errors import InputError
+from rungcheck_scoring.frozen import Name, explain
+
+MAX_TRIALS = 100_000_000
+
+Count = Annotated[int, Field(strict=True, ge=0, le=MAX_TRIALS)]
+Outcomes = Annotated[str, Field(strict=True, pattern=r"^[01]*$")]
+Detail = Literal["cluster", "duration", "stage", "failure", "object", "scene", "trajectory"]
+DETAILS: tuple[Detail, ...] = get_args(Detail)
+
+
+class _Fields(NamedTuple):
+    name: Name
+    successes: Count
+    trials: Count
+    outcomes: Outcomes | None = None
+    """A character for each trial, "1" for a success. None where the input has only counts."""
+    family: Name | None = None
+    """The suite, or axis of generalisation, that the task belongs to."""
+    crashed: Count = 0
+    """How many of the failures are trials that crashed."""
+    assisted: Count = 0
+    """How many of the failures are trials that a person helped with."""
+    trial_ids: InstanceOf[range] | InstanceOf[Column] | None = None
+    """Each trial's id or seed: a range where they are consecutive integers."""
+    details: tuple[tuple[Detail, InstanceOf[Column]], ...] = ()
+    """The optional per-trial columns, each once. A duration is seconds, as a plain decimal."""
+
+
+@cache
+def _schema() -> TypeAdapter[_Fields]:
+    return TypeAdapter(_Fields)
+
+
+class Task(_Fields):
+    """A task's counts, and whatever else the log says of each trial.
+
+    It is a validated tuple, since 100,000 models would take longer to make than their file takes
+    to read. A reader that has checked whole columns skips the validation with `_make`.
+    """
+
+    __slots__ = ()
+
+    if not TYPE_CHECKING:  # type checkers keep the fields' signature
+
+        def __new__(cls, *values: object, **fields: object) -> Self:
+            try:
+                task = cls._make(_schema().validate_python(fields or values))
+            except ValidationError as error:
+                raise InputError(f"task {fields.get('name')!r:.80}: {explain(error)}") from None
+            if cause := task._inconsistency():
+                raise InputError(f"task {task.name!r} {cause}")
+            return task
+
+    def _inconsistency(self) -> str | None:
+        if self.successes > self.trials:
+            return f"has more successes ({self.successes}) than trials ({self.trials})"
+        if max(self.crashed, self.assisted) > self.trials - self.successes:
+            return "has crashed or assisted trials among its successes"
+        if self.outcomes is None:
+            plain = self.trial_ids is None and not self.details
+            return None if plain else "has per-trial columns but no per-trial outcomes"
+        if (self.outcomes.count("1"), len(self.outcomes)) != (self.successes, self.trials):
+            return "has counts that are not those of its outcomes"
+        if (self.trial_ids is not None and len(self.trial_ids) != self.trials) or (
+            self.details and any(len(column) != self.trials for _, column in self.details)
+        ):
+            return "has a column that does not have one cell for each trial"
+        return None
+
+    @property
+    def rate(self) -> Fraction:
+        """The share of trials that succeeded; 0 with no trials, as in the spec."""
+        return Fraction(self.successes, self.trials) if self.trials else Fraction(0)
+
+    def detail(self, kind: Detail) -> Column | None:
+        """One of the optional per-trial columns, if the log has it."""
+        return dict(self.details).get(kind)
+
+    def __repr__(self) -> str:
+        return f"Task(name={self.name!r}, successes={self.successes}, trials={self.trials})"
