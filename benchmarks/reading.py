@@ -1,5 +1,6 @@
 """Each reader at a usual size and at ten times that, and ten million trials against pandas."""
 
+import os
 import random
 import sys
 import tempfile
@@ -46,8 +47,9 @@ def against_pandas(label):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "trials.csv")
         large_log(*SHAPES[label]).write_csv(path)
-        ours = process(RUNGCHECK, "score", path, repeats=3)
-        theirs = process(sys.executable, "-c", PANDAS, path, repeats=3)
+        os.sync()  # writing it back to disk would take a core from whichever runs first
+        ours = process(RUNGCHECK, "score", path, repeats=5)
+        theirs = process(sys.executable, "-c", PANDAS, path, repeats=5)
     memory = (f"{cost.megabytes:.0f} MB" for cost in (ours, theirs))
     ratio = f"{theirs.seconds / ours.seconds:.1f}×"
     return label, shown(ours.seconds), shown(theirs.seconds), ratio, *memory

@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from rungcheck_scoring.column import Column
-from rungcheck_scoring.evaluation import Evaluation, Task
+from rungcheck_scoring.evaluation import Evaluation
+from rungcheck_scoring.task import Task
 
 LEVEL = Fraction(19, 20)
 ALPHA = 1 - LEVEL

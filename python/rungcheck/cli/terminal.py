@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from rungcheck.views.sections import Section, Table, visible
 
@@ -37,10 +38,12 @@ def print_sections(sections: Iterable[Section]) -> None:
         if number:
             console.print()
         console.print(Text(visible(section.title), style="bold"), soft_wrap=unfolded)
-        for part in section.parts:
+        for before, part in pairwise(("", *section.parts)):
             if not isinstance(part, Table):
                 console.print(Text(visible(part)), soft_wrap=unfolded)
                 continue
+            if isinstance(before, Table):
+                console.print()
             grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim")
             for place, name in enumerate(part.header):
                 words = place < part.text_columns

@@ -60,7 +60,7 @@ def rates_plot(score: Score) -> Markup:
             ("mean", score.mean_rate, percent, _BLUE, ":"),
         ):
             axes.axvline(
-                float(at), color=colour, ls=dashes, lw=1.2, label=f"{name} {text(at)[:12]}"
+                float(at), color=colour, ls=dashes, lw=1.2, label=_label(f"{name} {text(at)}")
             )
         axes.set(xlim=(-0.01, 1.01), ylim=(max(len(tasks), 1) + 0.7, 0.3), xlabel="Success rate")
         axes.tick_params(axis="x", top=len(tasks) > 25, labeltop=len(tasks) > 25)
@@ -105,11 +105,11 @@ def _svg(draw: Callable[[Axes], None], height: float) -> Markup:
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # The reader's browser draws the text, with its own fonts.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = Figure(figsize=(6, height), layout="constrained")
+        figure = Figure(figsize=(5.2, height), layout="constrained")
         axes = figure.subplots()
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         draw(axes)
-        figure.legend(loc="outside upper center", ncols=3)
+        figure.legend(loc="outside upper center", ncols=3, fontsize=9, columnspacing=1)
         undated = dict.fromkeys(["Date", "Creator", "Format", "Type"])
         figure.savefig(file, format="svg", metadata=undated)
     svg = file.getvalue()

@@ -82,4 +82,4 @@ def _leaderboard(citations: list[Citation], comparison: Comparison | None) -> Ta
         for citation in citations
     )
     header = "Policy", "Verdict", "Mean", "At least", *(["True rank"] if ranks else []), "Id"
-    return Table(header, rows, text_columns=2)
+    return Table(header, rows, text_columns=2, wide=True)

@@ -38,7 +38,8 @@ def _bounds(analysis: Analysis, level: Level | None) -> Section:
         ("True mean on these tasks", units, percent(bounds.mean_lower_bound)),
         (
             "True mean on new tasks like them",
-            "tasks were drawn independently from those of interest",
+            "tasks were drawn independently from those of interest"
+            + ("; tasks that share a cluster count as one" if bounds.unit == "cluster" else ""),
             percent(bounds.new_tasks_lower_bound),
         ),
     ]
@@ -48,7 +49,7 @@ def _bounds(analysis: Analysis, level: Level | None) -> Section:
     return Section(
         f"Bounds at {exact_percent(bounds.level)} confidence",
         (
-            Table(("Question", "Assumes", "At least"), tuple(rows), text_columns=2),
+            Table(("Question", "Assumes", "At least"), tuple(rows), text_columns=2, wide=True),
             "Each bound and each task's interval holds at this level on its own. The confident "
             "rung is the highest whose mean and floor are shown to hold for the true rates. "
             f"No bound changes the verdict. {BOUNDS_CHECKED[level]}",
@@ -80,7 +81,9 @@ def _means(analysis: Analysis) -> Section:
         "deployment-weighted mean": analysis.weighted_mean,
     }
     parts.append("; ".join(f"{k}: {percent(v)}" for k, v in means.items() if v is not None) + ".")
-    if (share := analysis.memorised_share) is not None:
+    if (share := analysis.memorised_share) == 0:
+        parts.append("The mean has no room for memorised tasks: it is exactly on its bar.")
+    elif share is not None:
         parts.append(
             f"The other tasks would still meet the mean bar if up to {percent(share)} of the "
             "tasks were memorised and always solved."

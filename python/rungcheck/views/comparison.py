@@ -73,7 +73,9 @@ def difference_sections(comparison: Comparison) -> Iterator[Section]:
         BOUNDS_CHECKED[comparison.level],
     ]
     header = "Pair", "Finding", "Points", f"{exact_percent(comparison.confidence)} interval"
-    yield Section("Differences of means", (Table(header, rows, 2), " ".join(filter(None, notes))))
+    yield Section(
+        "Differences of means", (Table(header, rows, 2, wide=True), " ".join(filter(None, notes)))
+    )
     if len(pairs) == 1:
         yield Section(
             "Where they differ (observed, not certified)", (*_details(comparison, pairs[0]),)

@@ -12,6 +12,8 @@ class Table:
     rows: tuple[tuple[str, ...], ...]
     text_columns: int = 1
     """How many leading columns are words; the rest are figures, aligned right."""
+    wide: bool = False
+    """Whether a phone should show each row as a card."""
 
 
 @dataclass(frozen=True)
