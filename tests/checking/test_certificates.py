@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,14 +15,15 @@ from rungcheck_bridge.claim_format import SPEC_SHA256, claim_from_json, claim_to
 from rungcheck_scoring.canonical import canonical
 from synthetic import EXAMPLE, RIVAL, ROOT, write_csv
 
-# These files and ids are permanent: every release must verify them unchanged.
-FIXTURES = json.loads((ROOT / "tests" / "fixtures" / "certificates" / "ids.json").read_bytes())
+STORED = ROOT / "tests" / "fixtures" / "certificates"
+# These synthetic files and their ids are permanent: every release must verify them unchanged.
+FIXTURES = json.loads((STORED / "ids.json").read_bytes())
 
 
 @pytest.mark.parametrize("name", FIXTURES)
 def test_format_1_keeps_its_ids(session, tmp_path, name):
     """Each stored certificate verifies to its id, and saves again with nothing lost."""
-    path = ROOT / "tests" / "fixtures" / "certificates" / name
+    path = STORED / name
     certificate = session.verify(path, id=FIXTURES[name])
     certificate.save(tmp_path / name)
     old, new = (json.loads(file.read_bytes()) | {"checked": 0} for file in (path, tmp_path / name))
@@ -71,3 +73,11 @@ def test_default_names_never_collide(cli):
     names = {f"synthetic-trials-{result['id'][:12]}.cert.json" for result in results}
     assert {path.name for path in Path().iterdir()} == names
     assert len(names) == 2
+
+
+def test_a_stored_protocol_and_signature_still_hold(core):
+    """They are permanent too."""
+    if not shutil.which("ssh-keygen"):
+        pytest.skip("signatures need ssh-keygen")
+    held = {"signers": STORED / "allowed_signers", "protocol": STORED / "hosted.protocol.toml"}
+    assert core.verify(STORED / "hosted.cert.json", **held).signed
