@@ -67,6 +67,14 @@ def test_each_form_gives_the_same_finding(cli, form):
     assert leakage == plain
 
 
+def test_a_header_word_in_a_plain_list_hides_nothing(cli):
+    """The entries above it are still compared."""
+    training = put("list.txt", "fold towel\ngoal\nwipe, object\n")
+    assert rungcheck.score(RUN, training=training).claim.leakage.overlaps == {
+        "task": ("fold towel",)
+    }
+
+
 def test_real_training_sets(shared):
     """A task of each real training list is found under another spelling."""
     for name in "behavior-tasks.jsonl", "lerobot-v2":

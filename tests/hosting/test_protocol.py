@@ -62,7 +62,9 @@ def test_init_from_nothing_and_from_a_table(cli):
     """An empty protocol says what it lacks, and an edited one is not overwritten."""
     assert cli("init").code == 0
     assert "lists no tasks" in cli("digest", "protocol.toml").err
-    table = write_csv("t.csv", "Task,Suite,Trials", [("a, b", "x", 30), ("c", "y", "")])
+    table = write_csv(
+        "t.csv", "Task,Suite,Trials", [("a, b", "x", 30), ("c", "y", ""), ("Total", "", 30)]
+    )
     assert cli("init", table).code == 2
     assert cli("init", table, "--force", "--trials", 25, "--min-mean", "2/3").code == 0
     plan = rungcheck.read_protocol("protocol.toml")

@@ -131,3 +131,12 @@ def test_load_table(sheet):
     """Any table loads as text cells beneath its header, with their line numbers."""
     rows = load_table(sheet("Training /  / Task,Scene / a,1 /  / b,2")).frame()
     assert rows.to_dict(as_series=False) == {"Task": ["a", "b"], "Scene": ["1", "2"], LINE: [4, 6]}
+
+
+@pytest.mark.parametrize("names", [("Fold it", "fold it"), ("fold  it", "fold it"), ("1", "1.0")])
+def test_two_spellings_of_a_task_are_not_counted_as_two(sheet, names):
+    """They could clear the bar on tasks, so only the user can say that they are two."""
+    path = sheet("task,success / {},1 / {},0".format(*names))
+    with pytest.raises(InputError, match=r"line 3.*--column task="):
+        read(path)
+    assert len(read(path, columns={"task": "task"}).tasks) == 2

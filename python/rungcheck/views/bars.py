@@ -47,7 +47,9 @@ def bars_section(score: Score) -> Section:
         if count:
             lines.append(f"Counted as failures: {counted(count, f'{how} trial')}.")
     table = Table(("Bar", "", "Needs", "Has", "Margin"), tuple(rows), text_columns=2)
-    return Section(f"Bars ({score.bars.label})", (table, *lines))
+    return Section(
+        "Custom bars" if score.rung is None else f"Bars of rung {score.rung}", (table, *lines)
+    )
 
 
 def task_misses(bars: Thresholds, successes: int, trials: int) -> list[str]:

@@ -52,7 +52,7 @@ def agreement(*, real: Iterable[object], sim: Iterable[object]) -> Agreement:
 def agreement_by_task(path: Path, *, real: str, sim: str) -> dict[str, Agreement]:
     """The agreement on each task of a table that has these two columns of rates."""
     from rungcheck_scoring.readers.names import UNNAMED, tidy
-    from rungcheck_scoring.readers.tables.headers import ROLES, key
+    from rungcheck_scoring.readers.tables.headers import ROLES, is_total, key
     from rungcheck_scoring.readers.tables.load import load_table
     from rungcheck_scoring.readers.tables.table import LINE
 
@@ -65,6 +65,8 @@ def agreement_by_task(path: Path, *, real: str, sim: str) -> dict[str, Agreement
     task = next((columns[name] for name in ROLES["task"] if name in columns), None)
     rates: defaultdict[str, tuple[list[Fraction], list[Fraction]]] = defaultdict(lambda: ([], []))
     for row in table.frame().iter_rows(named=True):
+        if is_total(tidy(row[table.columns[0]])):
+            continue
         for side, name in zip(
             rates[tidy(row[task]) if task else UNNAMED], (real, sim), strict=True
         ):

@@ -1,7 +1,6 @@
 """A file that lists tasks: plain lines, a JSON array of names, or a table."""
 
 import re
-from itertools import islice
 from pathlib import Path
 
 from rungcheck_scoring.errors import InputError, listed
@@ -9,8 +8,9 @@ from rungcheck_scoring.evaluation import check_size
 from rungcheck_scoring.hosting.finding import AXES
 from rungcheck_scoring.hosting.protocol import PlannedTask
 from rungcheck_scoring.readers.content import kind_of
+from rungcheck_scoring.readers.figures import Figure
 from rungcheck_scoring.readers.names import tidy
-from rungcheck_scoring.readers.tables.headers import ROLES, SEARCHED_ROWS, key
+from rungcheck_scoring.readers.tables.headers import ROLES, SEARCHED_ROWS, is_total, key, weight
 from rungcheck_scoring.readers.tables.load import load_table
 from rungcheck_scoring.readers.text import json_values, open_text
 
@@ -60,7 +60,8 @@ def planned_tasks(path: Path, trials: int) -> list[PlannedTask]:
     listing = read_listing(path)
     names = listing.get("task", [[]])[0]
     families, counts = (listing.get(role, [[""] * len(names)])[0] for role in ("family", "trials"))
-    rows = dict.fromkeys(row for row in zip(names, families, counts, strict=False) if row[0])
+    cells = zip(names, families, counts, strict=False)
+    rows = dict.fromkeys(row for row in cells if row[0] and not is_total(row[0]))
     check_size(len(rows), 0)
     if not rows:
         raise InputError(
@@ -68,9 +69,10 @@ def planned_tasks(path: Path, trials: int) -> list[PlannedTask]:
         )
     tasks = []
     for name, family, count in rows:
-        if not re.fullmatch(r"([0-9]{1,9}([.,]0+)?)?", count):
+        figure = Figure.of(count)
+        if count and (figure is None or figure.percent or figure.value % 1):
             raise InputError(f"{path}: task {name!r} has {count!r} trials; give a whole number")
-        planned = int(re.split("[.,]", count)[0]) if count else trials
+        planned = int(figure.value) if figure else trials
         tasks.append(PlannedTask(name=name, family=family or None, trials=planned))
     return tasks
 
@@ -88,10 +90,13 @@ def _plain_list(path: Path) -> list[str] | None:
             return [name for _, value in json_values(path) for name in _strings(path, value)]
         file.seek(0)
         lines = [line.strip().lstrip("\ufeff") for line in file if line.strip()]
-    for line in islice(lines, SEARCHED_ROWS):
-        if _SUBJECTS.intersection(map(key, re.split(r"[,;\t|]", line))):
+    tabular = path.suffix.lower() in (".csv", ".tsv")
+    for place, line in enumerate(lines[:SEARCHED_ROWS]):
+        cells = re.split(r"[,;\t|]", line)
+        # Further down a plain list, one such word is an entry and not a header.
+        if _SUBJECTS.intersection(map(key, cells)) and (tabular or not place or weight(cells) > 1):
             return None
-    is_table = path.suffix.lower() in (".csv", ".tsv") and len(load_table(path).columns) > 1
+    is_table = tabular and len(load_table(path).columns) > 1
     return None if is_table else [tidy(line.strip('"')) for line in lines]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from rungcheck_scoring.frozen import MAX_NAME_LENGTH
@@ -60,8 +61,32 @@ def labels_of(
         if len(longest := max(found, key=len, default="")) > MAX_NAME_LENGTH:
             cause = f"a name is longer than {MAX_NAME_LENGTH:,} characters; shorten it"
             raise layout.table.refusal(line(found.index(longest)), cause)
+    if "task" not in layout.named:
+        _refuse_lookalikes(layout, policies, tasks, line)
     blank = [None] * rows
     return Labels(policies or blank, [f or None for f in families] if families else blank, tasks)
+
+
+def _refuse_lookalikes(
+    layout: Layout, policies: list[str] | None, tasks: list[str], line: Callable[[int], int]
+) -> None:
+    """Two spellings of one task would count as two tasks, and two tasks must not be merged."""
+
+    def folded(names: str) -> str:
+        return " ".join(names.casefold().split()).replace(".0\0", "\0")
+
+    # All the names at once, since nearly always nothing is found.
+    text = "\0".join(tasks) + "\0"
+    if (plain := folded(text)) == text or len(set(plain.split("\0"))) == len(set(text.split("\0"))):
+        return
+    first: dict[tuple[str, str], str] = {}
+    for place, (policy, task) in enumerate(zip(policies or repeat(""), tasks, strict=False)):
+        if (other := first.setdefault((policy, folded(f"{task}\0")), task)) != task:
+            raise layout.table.refusal(
+                line(place),
+                f"{task!r} and {other!r} differ only in letter case, spacing or a final .0; spell "
+                "one task one way or, if they are two, say so with --column task=NAME",
+            )
 
 
 def _by_family(
