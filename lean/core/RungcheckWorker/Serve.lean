@@ -22,22 +22,23 @@ open Lean
 
 namespace Rungcheck.Worker
 
-/-- Read hexadecimal digits by halves: one digit at a time is quadratic. -/
+/-- Read hexadecimal digits by halves, down to the 15 that fit a machine word: one digit at a time
+is quadratic. -/
 partial def readHex (digits : ByteArray) (start stop : Nat) : Nat :=
-  if stop - start ≤ 256 then
+  if stop - start ≤ 15 then
     let text := String.fromUTF8! (digits.extract start stop)
     (Syntax.decodeNatLitVal? ("0x" ++ text)).get!
   else
-    let middle := (start + stop) / 2
+    let middle := stop - (stop - start + 29) / 30 * 15
     readHex digits start middle <<< (4 * (stop - middle)) ||| readHex digits middle stop
 
-/-- Write `n` as `length` hexadecimal digits, by halves. -/
+/-- Write `n` as `length` hexadecimal digits, likewise. -/
 partial def writeHex (n : Nat) (length := n.log2 / 4 + 1) : String :=
-  if length ≤ 64 then
+  if length ≤ 15 then
     let digits := String.ofList (Nat.toDigits 16 n)
     "".pushn '0' (length - digits.length) ++ digits
   else
-    let low := length / 2
+    let low := (length + 29) / 30 * 15
     writeHex (n >>> (4 * low)) (length - low) ++ writeHex (n &&& (1 <<< (4 * low) - 1)) low
 
 /-- Apply one postfix token to the finished terms. -/
