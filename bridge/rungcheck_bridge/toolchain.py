@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -115,11 +116,16 @@ def _install(folder: Path) -> None:
         )
         await rattler.install(records, folder, cache_dir=downloads, show_progress=True)
 
-    announce(f"installing Lean {VERSION} from conda-forge into {folder} (about 800 MB, once)")
+    size = "once: an 800 MB download, 4 GB on disk"
+    announce(f"installing Lean {VERSION} from conda-forge into {folder} ({size})")
     try:
         # A thread of its own, because a notebook's already runs an event loop.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, install()).result()
+        with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
+            task = loop.create_task(install())
+            try:
+                thread.submit(loop.run_until_complete, task).result()
+            finally:
+                loop.call_soon_threadsafe(task.cancel)  # so that Ctrl-C need not wait for it
     except Exception as error:  # rattler's errors share no base class
         raise LeanError(
             f"cannot install Lean {VERSION}: {error}; check the network and the free space in "
