@@ -29,16 +29,16 @@ def verdict_statement(statement: Statement, score: Score, level: Level) -> str:
 
 
 def data_module(statement: Statement, score: Score) -> str:
-    """The definitions that the theorems at both levels mention."""
+    """The definitions that both levels' theorems mention. Compiling their numbers is quadratic."""
     definitions = "\n".join(
-        f"def {named.name} : {_TYPES[named.name]} :=\n  {source(named.term)}\n"
+        f"noncomputable def {named.name} : {_TYPES[named.name]} :=\n  {source(named.term)}\n"
         for named in statement.theorem(score, "core").named
         if named.name != "quoted"
     )
     return (
         "import RungcheckCore.Data\n\nopen Rungcheck\n\n"
         f"set_option maxRecDepth 1000000\nset_option maxHeartbeats 0\n\n"
-        f"noncomputable section\n\n{definitions}"
+        f"{definitions}"
     )
 
 

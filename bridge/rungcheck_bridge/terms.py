@@ -113,10 +113,10 @@ def source(term: Term, *, nested: bool = False) -> str:
         case bool():
             return "true" if term else "false"
         case int() if term.bit_length() > _LITERAL_BITS:
-            # Lean reads one literal in quadratic time.
+            # Lean reads one literal, and one line, in quadratic time.
             half = term.bit_length() // 2
-            high, low = app("Nat.shiftLeft", term >> half, half), term & ((1 << half) - 1)
-            return source(app("Nat.lor", high, low), nested=nested)
+            high, low = source(term >> half), source(term & ((1 << half) - 1))
+            return f"(Nat.lor (Nat.shiftLeft {high} {half})\n    {low})"
         case int():
             return str(term) if term < 2**32 else hex(term)
         case App("Int.ofNat", (value,)):
