@@ -1,43 +1,44 @@
 """Making a failing claim as small as it can be while it still fails."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable
+from itertools import count
 
 from rungcheck_scoring.attestations import Attestations
 from rungcheck_scoring.claim import Claim
 from rungcheck_scoring.evaluation import Evaluation
 from rungcheck_scoring.task import Task
 
-_MOST_STEPS = 200
-_MOST_TRIES_A_STEP = 200
+_MOST_TRIES = 300
 
 
 def shrink(claim: Claim, fails: Callable[[Claim], object]) -> Claim:
-    """Take the first simpler claim that still fails, until none does."""
-    for _ in range(_MOST_STEPS):
-        simpler = next(filter(fails, islice(_simpler(claim), _MOST_TRIES_A_STEP)), None)
-        if simpler is None:
-            break
-        claim = simpler
-    return claim
+    """Drop the testimony, then runs of tasks, then trials, keeping each change that still fails."""
+    tries = count()
 
+    def keep(**changes: object) -> bool:
+        nonlocal claim
+        simpler = claim.model_copy(update=changes)
+        kept = bool(fails(simpler))
+        claim = simpler if kept else claim
+        return kept
 
-def _simpler(claim: Claim) -> Iterator[Claim]:
-    tasks = claim.evaluation.tasks
+    def swap(start: int, stop: int, *new: Task) -> bool:
+        tasks = claim.evaluation.tasks
+        return next(tries) < _MOST_TRIES and keep(
+            evaluation=Evaluation(tasks=(*tasks[:start], *new, *tasks[stop:]))
+        )
 
-    def with_tasks(*kept: Task) -> Claim:
-        return claim.model_copy(update={"evaluation": Evaluation(tasks=kept)})
-
-    if claim.attestations.host:
-        yield claim.model_copy(update={"attestations": Attestations()})
-    run = len(tasks)
+    keep(attestations=Attestations())
+    run = len(claim.evaluation.tasks)
     while run:
-        for start in range(0, len(tasks), run):
-            yield with_tasks(*tasks[:start], *tasks[start + run :])
+        for start in range(0, len(claim.evaluation.tasks), run)[::-1]:
+            swap(start, start + run)
         run //= 2
-    for place, task in enumerate(tasks):
-        for trials in sorted({task.trials // 2, task.trials - 1} if task.trials else ()):
-            yield with_tasks(*tasks[:place], _cut(task, trials), *tasks[place + 1 :])
+    for place, task in enumerate(claim.evaluation.tasks):
+        trials = task.trials // 2
+        while trials and swap(place, place + 1, _cut(task, trials)):
+            trials //= 2
+    return claim
 
 
 def _cut(task: Task, trials: int) -> Task:
