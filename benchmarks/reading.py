@@ -48,8 +48,10 @@ def against_pandas(label):
         path = Path(folder, "trials.csv")
         large_log(*SHAPES[label]).write_csv(path)
         os.sync()  # writing it back to disk would take a core from whichever runs first
-        ours = process(RUNGCHECK, "score", path, repeats=5)
-        theirs = process(sys.executable, "-c", PANDAS, path, repeats=5)
+        commands = (RUNGCHECK, "score", path), (sys.executable, "-c", PANDAS, path)
+        # In turns, so that a slow spell of the machine falls on both.
+        turns = [[process(*command) for command in commands] for _ in range(7)]
+    ours, theirs = (sorted(runs)[3] for runs in zip(*turns, strict=True))
     memory = (f"{cost.megabytes:.0f} MB" for cost in (ours, theirs))
     ratio = f"{theirs.seconds / ours.seconds:.1f}×"
     return label, shown(ours.seconds), shown(theirs.seconds), ratio, *memory

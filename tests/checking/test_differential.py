@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import rungcheck
 from rungcheck_bridge.crosscheck import run as running
-from rungcheck_bridge.crosscheck.cases import CLASSES, generated, random_claim
+from rungcheck_bridge.crosscheck.cases import CLASSES, Case, generated, random_claim
 from rungcheck_bridge.crosscheck.direct import directly_proved
 from rungcheck_bridge.library import find_library
 from rungcheck_bridge.prover import Prover
@@ -35,7 +35,7 @@ def prover(level):
 @given(claims)
 def test_lean_and_python_agree(prover, claim):
     """Lean's unprompted answer is Python's, and the kernel proves it."""
-    assert running.disagreement(prover, score_claim(claim)) is None
+    assert running.disagreement(prover, score_claim(claim), Case("any", claim)) is None
 
 
 @pytest.mark.parametrize(

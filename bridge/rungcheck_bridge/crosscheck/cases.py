@@ -18,15 +18,18 @@ Design = tuple[Counts, Thresholds]
 
 _PRIMES = (23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67)
 _HAIR = Fraction(1, 10**30)
+# Both are coprime to the number of classes, so every class gets its turn.
+_THEOREM_EVERY = 5
 _BOUNDS_EVERY = 25
 
 
 @dataclass(frozen=True)
 class Case:
-    """A claim, and the class of cases that it stands for."""
+    """A claim, its class, and what is checked of it besides Lean's own answer."""
 
     kind: str
     claim: Claim
+    with_theorem: bool = True
     with_bounds: bool = False
 
 
@@ -36,7 +39,7 @@ def generated(seed: int, count: int) -> Iterator[Case]:
     for number in range(count):
         kind = kinds[number % len(kinds)]
         claim = random_claim(Random(f"{seed}/{number}"), kind)
-        yield Case(kind, claim, with_bounds=number % _BOUNDS_EVERY == 0)
+        yield Case(kind, claim, number % _THEOREM_EVERY == 0, number % _BOUNDS_EVERY == 0)
 
 
 def random_claim(rng: Random, kind: str) -> Claim:

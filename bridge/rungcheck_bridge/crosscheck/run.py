@@ -50,14 +50,14 @@ class Outcome:
         }
 
 
-def disagreement(prover: Prover, score: Score, *, with_bounds: bool = False) -> str | None:
-    """How Lean's own answer differs from the score, or None if it is the same and proved."""
+def disagreement(prover: Prover, score: Score, case: Case) -> str | None:
+    """How Lean differs from Python's score of the case, or None if it does not."""
     statement = Statement(score.claim)
     if cause := difference(python_answer(score), statement.lean_answer(prover)):
         return cause
-    if prover.prove(statement.theorem(score, prover.library.level)) is None:
+    if case.with_theorem and prover.prove(statement.theorem(score, prover.library.level)) is None:
         return "the kernel rejects the theorem"
-    if with_bounds:
+    if case.with_bounds:
         return bounds_disagreement(prover, score.claim.evaluation, Fraction(19, 20))
     return None
 
@@ -77,7 +77,7 @@ def run_cases(prover: Prover, cases: Iterable[Case], advance: Callable[[], None]
                 if case is None:
                     return
                 score = score_claim(case.claim)
-                cause = disagreement(own, score, with_bounds=case.with_bounds)
+                cause = disagreement(own, score, case)
                 with turn:
                     outcome.cases[case.kind] += 1
                     outcome.met[case.kind] += score.bars_met
@@ -113,7 +113,7 @@ def run_cases(prover: Prover, cases: Iterable[Case], advance: Callable[[], None]
 
 def _shrunk(prover: Prover, case: Case) -> str:
     def cause(claim: Claim) -> str | None:
-        return disagreement(prover, score_claim(claim), with_bounds=case.with_bounds)
+        return disagreement(prover, score_claim(claim), case)
 
     smallest = shrink(case.claim, cause)
     return save_case(smallest, cause(smallest) or "they differed once, and not when tried again")
