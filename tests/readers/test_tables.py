@@ -140,3 +140,22 @@ def test_two_spellings_of_a_task_are_not_counted_as_two(sheet, names):
     with pytest.raises(InputError, match=r"line 3.*--column task="):
         read(path)
     assert len(read(path, columns={"task": "task"}).tasks) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "task,successes,trials / a,9,10 / b,10,10 / compute average,1,10",
+        "task,successes,trials / a,9,10 / b,10,10 / sum,1,10",
+        "task,success / a,1 / b,1 / all,0",
+    ],
+)
+def test_a_task_named_like_a_total_is_not_dropped(sheet, text):
+    """Leaving out a weak task could turn a verdict."""
+    with pytest.raises(InputError, match=r"line 4.*a task or a total"):
+        read(sheet(text))
+
+
+def test_such_a_row_is_a_total_when_its_figures_agree(sheet):
+    """Then it is passed over."""
+    assert len(read(sheet("task,successes,trials / a,9,10 / b,10,10 / Sum,19,20")).tasks) == 2

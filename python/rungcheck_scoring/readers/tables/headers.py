@@ -66,6 +66,16 @@ def is_total(label: str) -> bool:
     return len(label) < 80 and _TOTAL.fullmatch(label) is not None
 
 
+def may_be_task(label: str) -> bool:
+    """Whether a total's label could as well name a task, so that its figures must bear it out."""
+    usual = r"(grand |overall |macro[- ]|task |suite )(average|avg\.?)"
+    doubtful = r"all|sum|.+[ _](average|avg\.?)"
+    return bool(re.fullmatch(doubtful, label, re.I) and not re.fullmatch(usual, label, re.I))
+
+
+TASK_OR_TOTAL = "may be a task or a total; remove the row if it is a total, or rename the task"
+
+
 def key(header: str) -> str:
     """A header without its case, spacing, punctuation and unit."""
     text = re.sub(r" ?\(column \d+\)$", "", header).casefold()

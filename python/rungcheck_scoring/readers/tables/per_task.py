@@ -12,7 +12,7 @@ from rungcheck_scoring.readers.figures import NO_TRIAL_COUNT, Figure, disagreeme
 from rungcheck_scoring.readers.found import NotResultsError, Offer, Options, Part
 from rungcheck_scoring.readers.names import UNNAMED, tidy
 from rungcheck_scoring.readers.outcomes import meaning
-from rungcheck_scoring.readers.tables.headers import is_total
+from rungcheck_scoring.readers.tables.headers import TASK_OR_TOTAL, is_total, may_be_task
 from rungcheck_scoring.readers.tables.labels import label_columns, labels_of
 from rungcheck_scoring.readers.tables.layout import Layout
 from rungcheck_scoring.readers.tables.table import LINE
@@ -219,7 +219,11 @@ class _Sheet:
                 cell = self.cells[entries[0].column][row]
                 section = [tasks[entry.task] for entry in entries if start <= entry.row < row]
                 if not section or disagreement(label, cell, section):
-                    notes += disagreement(repr(label), cell, everything)
+                    wrong = disagreement(repr(label), cell, everything)
+                    if wrong and may_be_task(label):
+                        cause = f"{label!r} is not what the other rows give, so it {TASK_OR_TOTAL}"
+                        raise self.layout.table.refusal(self.lines[row], cause)
+                    notes += wrong
                 start = row
         return notes[:8]
 

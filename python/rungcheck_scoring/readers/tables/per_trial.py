@@ -16,7 +16,12 @@ from rungcheck_scoring.readers.found import Offer, Options, Part
 from rungcheck_scoring.readers.names import UNNAMED, tidy
 from rungcheck_scoring.readers.outcomes import meaning
 from rungcheck_scoring.readers.tables.coding import JOINER, Coder
-from rungcheck_scoring.readers.tables.headers import TOTAL_START, is_total
+from rungcheck_scoring.readers.tables.headers import (
+    TASK_OR_TOTAL,
+    TOTAL_START,
+    is_total,
+    may_be_task,
+)
 from rungcheck_scoring.readers.tables.labels import label_columns, labels_of
 from rungcheck_scoring.readers.tables.layout import Layout
 from rungcheck_scoring.readers.tables.ordering import in_order, sorted_rows
@@ -72,6 +77,8 @@ class _Log:
                     continue
                 rows = coder.rows.filter(pl.col("group") == group)
                 cell = stated.get(group) or ""
+                if rows.height == 1 and group not in stated and may_be_task(label):
+                    raise self.layout.table.refusal(self.line(group), f"{label!r} {TASK_OR_TOTAL}")
                 if rows.height == 1 or Figure.of(cell) or out_of(cell):
                     totals.add(group)
                     coder.totals.append((label, stated.get(group, str(rows["won"].sum()))))
