@@ -11,6 +11,7 @@ test: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/python tools/proofs.py
 	$(BIN)/pytest
 
@@ -18,7 +19,7 @@ proofs: setup
 	$(BIN)/python tools/proofs.py --replay
 
 mutants: setup
-	$(BIN)/python tools/mutants.py
+	PYTHONPATH=tools $(BIN)/python -m mutants $(ONLY)
 
 bench: setup
 	PYTHONPATH=tests $(BIN)/python benchmarks/run.py $(ONLY)

@@ -7,7 +7,7 @@ from pathlib import Path
 from measure import RUNGCHECK, call, evaluation, process, shown, table, write_trials
 
 import rungcheck
-from rungcheck_bridge.crosscheck.direct import HEADER, direct_proof
+from rungcheck.proving.crosscheck.direct import HEADER, direct_proof
 from rungcheck_bridge.library import find_library
 
 UNLIMITED = "set_option maxRecDepth 100000\nset_option maxHeartbeats 0\n"

@@ -11,7 +11,7 @@ import polars as pl
 from measure import RUNGCHECK, call, process, shown, table
 
 from readers.writers import FORMATS
-from rungcheck_scoring.readers import read
+from rungcheck.readers import read
 
 TRIALS = 10**7
 PANDAS = (

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import rungcheck
-from rungcheck_scoring.canonical import digest
+from rungcheck.model.canonical import digest
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "synthetic-trials.csv"

@@ -7,9 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from rungcheck_bridge.errors import BridgeError
 from rungcheck_bridge.mathlib import Mathlib, remembered_mathlib
 from rungcheck_bridge.toolchain import Toolchain, find_toolchain
-from rungcheck_scoring.errors import RungcheckError
 
 ROOT = Path(__file__).resolve().parents[1]
 CORE_LIBRARIES = ["RungcheckCore", "RungcheckWorker", "RungcheckAudit"]
@@ -62,5 +62,5 @@ def main() -> int:
 if __name__ == "__main__":
     try:
         sys.exit(main())
-    except RungcheckError as error:
+    except BridgeError as error:
         sys.exit(str(error))

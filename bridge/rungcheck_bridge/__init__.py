@@ -1,1 +1,1 @@
-"""The bridge to Lean: toolchain, terms, the process, certificates and cross-checking."""
+"""Whole numbers in, the answers of Lean's kernel out. Imports nothing from `rungcheck`."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from rungcheck_scoring.errors import LeanError
+from rungcheck_bridge.errors import BridgeError
 
 
 def home() -> Path:
@@ -57,9 +57,9 @@ def made_once(folder: Path, make: Callable[[Path], None]) -> Path:
     return folder
 
 
-def unwritable(error: OSError) -> LeanError:
+def unwritable(error: OSError) -> BridgeError:
     """The error for a cache that cannot be written."""
-    return LeanError(
+    return BridgeError(
         f"cannot write to the cache in {home()}: {error.strerror or error}; "
         "make room there, or set RUNGCHECK_HOME to a folder that you can write"
     )

@@ -2,37 +2,34 @@
 
 from rungcheck_bridge.prover import ALLOWED_AXIOMS
 from rungcheck_bridge.sources import ENTRY, Level
-from rungcheck_bridge.statement import SPEC_NAMESPACE, Statement
+from rungcheck_bridge.statement import SPEC_NAMESPACE, Figures, Statement
 from rungcheck_bridge.terms import source
-from rungcheck_scoring.attestations import FACTS
-from rungcheck_scoring.score import Score
 
-_FIELDS = dict(zip(FACTS, ("tasksUnseen", "policyFrozen", "noHumanAssistance"), strict=True))
+_FIELDS = ("tasksUnseen", "policyFrozen", "noHumanAssistance")
 _TYPES = {"counts": "List Nat", "testimony": "Testimony", "data": "List Block", "quoted": "Figures"}
 _AXIOMS = ", ".join(ALLOWED_AXIOMS)
 
 
-def verdict_statement(statement: Statement, score: Score, level: Level) -> str:
+def verdict_statement(statement: Statement, figures: Figures, level: Level) -> str:
     """The verdict as a theorem about `Solved`, without its proof."""
     solved = f"Solved {source(statement.bars(level), nested=True)} E"
-    denied = score.claim.attestations.denied
-    if score.failed:
+    if not all(figures.met):
         conclusion = f"¬{solved}"
-    elif denied:
-        conclusion = f"¬E.{_FIELDS[denied[0]]} → ¬{solved}"
+    elif False in statement.said:
+        conclusion = f"¬E.{_FIELDS[statement.said.index(False)]} → ¬{solved}"
     else:
-        conclusion = " → ".join([*(f"E.{field}" for field in _FIELDS.values()), solved])
+        conclusion = " → ".join([*(f"E.{field}" for field in _FIELDS), solved])
     conclusion = conclusion.replace(f"{SPEC_NAMESPACE}.", "")
     return (
         f"theorem verdict {{n : Nat}} (E : Evaluation n) (h : Records data E) :\n    {conclusion}"
     )
 
 
-def data_module(statement: Statement, score: Score) -> str:
+def data_module(statement: Statement, figures: Figures) -> str:
     """The definitions that both levels' theorems mention. Compiling their numbers is quadratic."""
     definitions = "\n".join(
         f"noncomputable def {named.name} : {_TYPES[named.name]} :=\n  {source(named.term)}\n"
-        for named in statement.theorem(score, "core").named
+        for named in statement.theorem(figures, "core").named
         if named.name != "quoted"
     )
     return (
@@ -42,14 +39,13 @@ def data_module(statement: Statement, score: Score) -> str:
     )
 
 
-def verdict_module(statement: Statement, score: Score, level: Level) -> str:
+def verdict_module(statement: Statement, figures: Figures, level: Level) -> str:
     """The figures, the theorem that `certify` has the kernel check, and the verdict from it."""
-    theorem = statement.theorem(score, level)
-    denied = score.claim.attestations.denied
-    if score.failed:
+    theorem = statement.theorem(figures, level)
+    if not all(figures.met):
         proof = "figures_proved.not_solved rfl E h"
-    elif denied:
-        path = ".2" * FACTS.index(denied[0])
+    elif False in statement.said:
+        path = ".2" * statement.said.index(False)
         proof = f"fun denied solved => denied solved{path}.1"
     else:
         proof = "figures_proved.solved rfl E h"
@@ -73,7 +69,7 @@ noncomputable def quoted : Figures :=
 theorem figures_proved : {proved.replace(f"{SPEC_NAMESPACE}.", "")}
 
 /-- The verdict, for every evaluation that has the results in `data`. -/
-{verdict_statement(statement, score, level)} :=
+{verdict_statement(statement, figures, level)} :=
   {proof}
 
 /-- info: 'figures_proved' depends on axioms: [{_AXIOMS}] -/

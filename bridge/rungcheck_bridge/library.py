@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rungcheck_bridge.cache import announce, home, is_made, made_once
+from rungcheck_bridge.errors import BridgeError
 from rungcheck_bridge.mathlib import Mathlib, remembered_mathlib
 from rungcheck_bridge.sources import ENTRY, WORKER, Level, Module, mathlib_imports, modules
 from rungcheck_bridge.toolchain import Toolchain, find_toolchain
-from rungcheck_scoring.errors import LeanError
 
 EXTRACT = "RungcheckExtract"
 """The one module that the worker loads: a level's declarations and all that they rest on."""
@@ -31,9 +31,9 @@ def find_library(level: Level | None = None) -> Library:
     toolchain = find_toolchain()
     mathlib = None if level == "core" else remembered_mathlib(toolchain)
     if level == "spec" and mathlib is None:
-        raise LeanError(
+        raise BridgeError(
             "level spec needs Mathlib, which is not set up; "
-            "run `rungcheck setup --mathlib`, or check at `--level core`"
+            "run `rungcheck setup --mathlib`, or check at level core"
         )
     return build_library(toolchain, mathlib)
 
@@ -50,9 +50,9 @@ def build_library(toolchain: Toolchain, mathlib: Mathlib | None) -> Library:
         return Library(toolchain, "core", (core,), core / _START.path)
     needed = mathlib_imports(modules("spec", ENTRY["spec"]))
     if missing := [name for name in needed if not mathlib.compiled(name).is_file()]:
-        raise LeanError(
+        raise BridgeError(
             f"the Mathlib in {mathlib.project} is not fully built; "
-            f"run `lake build {' '.join(missing)}` there, or check at `--level core`"
+            f"run `lake build {' '.join(missing)}` there, or check at level core"
         )
     # Lake rewrites these files whenever anything beneath them changes.
     stamps = str([mathlib.compiled(name).stat().st_mtime_ns for name in needed])
@@ -70,7 +70,7 @@ def _built(toolchain: Toolchain, level: Level, beneath: list[Path], stamps: str)
             run = toolchain.lean(["-DwarningAsError=true", *arguments], folder, [folder, *beneath])
             if run.returncode or not (folder / output).is_file():
                 said = run.stdout.strip()[:2000] or f"it exited with {run.returncode} in silence"
-                raise LeanError(f"Lean could not make {folder / output}: {said}")
+                raise BridgeError(f"Lean could not make {folder / output}: {said}")
 
         announce(f"compiling the checker and its proofs for level {level} (once)")
         for module in [*own, _START]:

@@ -1,16 +1,16 @@
 """Where the user's Mathlib is, and getting one through Lake."""
 
 import json
+import os
 import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from rungcheck_bridge.cache import announce, home, made_once
+from rungcheck_bridge.cache import announce, home, made_once, unwritable
+from rungcheck_bridge.errors import BridgeError, ProjectError
 from rungcheck_bridge.sources import ENTRY, PROJECT, mathlib_imports, modules
 from rungcheck_bridge.toolchain import VERSION, Toolchain
-from rungcheck_scoring.errors import InputError, LeanError
-from rungcheck_scoring.files import write_whole
 
 _BUILT = Path(".lake", "build", "lib", "lean")
 
@@ -37,7 +37,12 @@ class Mathlib:
     def remember(self, toolchain: Toolchain) -> None:
         """Make this the Mathlib that later runs use with this toolchain."""
         record = {"project": str(self.project), "lean": toolchain.build}
-        write_whole(home() / "mathlib.json", json.dumps(record).encode(), replace=True)
+        draft = home() / f"mathlib.{os.getpid()}.tmp"
+        try:
+            draft.write_text(json.dumps(record), encoding="utf-8")
+            draft.replace(home() / "mathlib.json")
+        except OSError as error:
+            raise unwritable(error) from None
 
 
 def mathlib_in(project: Path) -> Mathlib:
@@ -56,13 +61,13 @@ def mathlib_in(project: Path) -> Mathlib:
             for entry in entries
         }
     except (OSError, ValueError, KeyError, TypeError):
-        raise InputError(
+        raise ProjectError(
             f"{project} has no readable lake-manifest.json; name a Lake project with Mathlib built"
         ) from None
     if manifest.get("name") == "mathlib":
         packages["mathlib"] = project
     if "mathlib" not in packages:
-        raise InputError(f"{project} does not require Mathlib; name a Lake project that does")
+        raise ProjectError(f"{project} does not require Mathlib; name a Lake project that does")
     return Mathlib(project, packages)
 
 
@@ -92,12 +97,12 @@ def download_mathlib(toolchain: Toolchain) -> Mathlib:
         try:
             return subprocess.call(command, cwd=project, env=toolchain.environment(), stdout=2)
         except OSError as error:
-            raise LeanError(f"cannot run {command[0]}: {error.strerror}") from None
+            raise BridgeError(f"cannot run {command[0]}: {error.strerror}") from None
 
     announce(f"getting Mathlib into {project}; without elan it is compiled, in half an hour or so")
     lake("exe", "cache", "get")  # whatever this cannot get, the build compiles
     if lake("build"):
-        raise LeanError(
+        raise BridgeError(
             "Lake could not get and build Mathlib; check the network, or use a Mathlib that is "
             "already built with `rungcheck setup --mathlib DIR`"
         )

@@ -7,9 +7,9 @@ from contextlib import suppress
 import pexpect
 from pexpect.popen_spawn import PopenSpawn
 
+from rungcheck_bridge.errors import BridgeError
 from rungcheck_bridge.library import EXTRACT, Library
 from rungcheck_bridge.terms import Named, Term, Theorem, postfix
-from rungcheck_scoring.errors import LeanError
 
 ALLOWED_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
 DEFAULT_TIMEOUT = 600.0
@@ -39,7 +39,7 @@ class Prover:
                 env=library.toolchain.environment(library.search_path),
             )
         except OSError as error:
-            raise LeanError(f"cannot start {command[0]}: {error.strerror}") from None
+            raise BridgeError(f"cannot start {command[0]}: {error.strerror}") from None
         return self._lean
 
     def close(self) -> None:
@@ -60,7 +60,7 @@ class Prover:
         if word == "rejected":
             return None
         if extra := sorted(set(axioms).difference(ALLOWED_AXIOMS)):
-            raise LeanError(
+            raise BridgeError(
                 f"the proof rests on {', '.join(extra)}, outside Lean's three standard axioms, "
                 "so it proves nothing; reinstall rungcheck and delete its cache"
             )
@@ -76,7 +76,7 @@ class Prover:
             try:
                 reply = self._exchange(request)
                 if reply.partition(" ")[0] not in expected:
-                    raise LeanError(f"Lean failed, so nothing was proved: {reply[:2000]}")
+                    raise BridgeError(f"Lean failed, so nothing was proved: {reply[:2000]}")
             except BaseException:
                 # A late answer must never be taken for the answer to the next request.
                 self.close()
@@ -97,12 +97,12 @@ class Prover:
             if ending == 0:
                 return said
             if ending == 2 or alarm.finished.wait(0.05):
-                raise LeanError(
+                raise BridgeError(
                     f"Lean timed out after {self.timeout:g} s, so nothing was proved; "
-                    "allow more with --timeout"
+                    "allow a longer timeout"
                 )
             status = lean.proc.wait()
         finally:
             alarm.cancel()
         how = f"was killed by signal {-status}" if status < 0 else f"exited with code {status}"
-        raise LeanError(f"Lean {how} before it answered, so nothing was proved. {said}".strip())
+        raise BridgeError(f"Lean {how} before it answered, so nothing was proved. {said}".strip())

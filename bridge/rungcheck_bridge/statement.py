@@ -1,58 +1,62 @@
-"""A claim and its score as a Lean theorem, and Lean's own answer to the same claim."""
+"""A verdict as a Lean theorem, and Lean's own answer to the same question."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from fractions import Fraction
-from itertools import compress
+from typing import NamedTuple
 
-from rungcheck_bridge.blocks import blocks_of
-from rungcheck_bridge.prover import Prover
+from rungcheck_bridge.blocks import Data
 from rungcheck_bridge.sources import Level
 from rungcheck_bridge.terms import NAT, ByKernel, Items, Named, Term, Theorem, app, option, rational
-from rungcheck_scoring.attestations import FACTS
-from rungcheck_scoring.bars import BARS, Bar
-from rungcheck_scoring.claim import Claim
-from rungcheck_scoring.score import Score, Verdict
 
 SPEC_NAMESPACE = "OpenSpur.Problems.GeneralistRobotManipulation"
 
-# In the order of the constructors of Lean's `Verdict`.
-_VERDICTS: dict[Verdict, str] = {
-    "solved": "solved",
-    "unattested": "unattested",
-    "not_solved": "notSolved",
-}
+
+class Verdict(IntEnum):
+    """The constructors of Lean's `Verdict`, in their order."""
+
+    solved = 0
+    unattested = 1
+    notSolved = 2
+
+
+class Bars(NamedTuple):
+    """Custom bars."""
+
+    mean: Fraction
+    rate: Fraction
+    trials: int
+    tasks: int
 
 
 @dataclass(frozen=True)
-class Answer:
-    """The figures that Python and Lean each work out."""
+class Figures:
+    """What Python and Lean each work out."""
 
     verdict: Verdict
-    failed: tuple[Bar, ...]
+    met: tuple[bool, ...]
+    """Whether the bars on tasks, trials, the floor and the mean are met."""
     highest_rung: int | None
     mean_rate: Fraction
     tasks: int
-    counts: dict[str, int]
+    counts: tuple[int, ...]
+    """Each task's successes, in the order of the rows."""
 
 
 class Statement:
-    """The Lean terms for one claim. None of them holds a figure that the scorer worked out."""
+    """The Lean terms for results, a rung or custom bars, and what is said of the three facts."""
 
-    def __init__(self, claim: Claim) -> None:
-        self.blocks = blocks_of(claim.evaluation.tasks)
-        blocks = tuple(block.term() for block in self.blocks)
-        self.data = Named("data", Items(app("Rungcheck.Block"), blocks))
-        said = (option(app("Bool"), getattr(claim.attestations, fact)) for fact in FACTS)
-        self.testimony = Named("testimony", app("Rungcheck.Testimony.mk", *said))
-        bars = claim.bars
-        self._rung = bars.rung
-        if self._rung is None:
-            rates = rational(bars.min_mean), rational(bars.min_rate)
-            self._bars = app(
-                "Rungcheck.Core.Thresholds.mk", *rates, bars.min_trials, bars.min_tasks
-            )
+    def __init__(self, data: Data, bars: int | Bars, said: tuple[bool | None, ...]) -> None:
+        self.data, self.said = data, said
+        testimony = app("Rungcheck.Testimony.mk", *(option(app("Bool"), fact) for fact in said))
+        self._subject = Named("testimony", testimony), data.named
+        if isinstance(bars, Bars):
+            rates = rational(bars.mean), rational(bars.rate)
+            self._rung = None
+            self._bars = app("Rungcheck.Core.Thresholds.mk", *rates, bars.trials, bars.tasks)
         else:
-            self._bars = app("Rungcheck.Core.Rung", self._rung)
+            self._rung = bars
+            self._bars = app("Rungcheck.Core.Rung", bars)
 
     def bars(self, level: Level) -> Term:
         """The `Thresholds` of the level's `Solved`."""
@@ -62,18 +66,18 @@ class Statement:
             return app("Rungcheck.Core.Thresholds.toSpec", self._bars)
         return app(f"{SPEC_NAMESPACE}.Rung", self._rung)
 
-    def theorem(self, score: Score, level: Level) -> Theorem:
-        """That `score` gives the figures of this claim, with the proof by reflection."""
-        figures = app(
+    def theorem(self, figures: Figures, level: Level) -> Theorem:
+        """That these are the figures, with the proof by reflection."""
+        quoted = app(
             "Rungcheck.Figures.mk",
-            score.tasks,
-            counts := Named("counts", Items(NAT, tuple(block.counts() for block in self.blocks))),
-            rational(score.mean_rate),
-            *(bar not in score.failed for bar in BARS),
-            option(NAT, score.highest_rung),
-            app(f"Rungcheck.Verdict.{_VERDICTS[score.verdict]}"),
+            figures.tasks,
+            counts := Named("counts", Items(NAT, self.data.pack(figures.counts))),
+            rational(figures.mean_rate),
+            *figures.met,
+            option(NAT, figures.highest_rung),
+            app(f"Rungcheck.Verdict.{figures.verdict.name}"),
         )
-        subject = self.testimony, self.data, Named("quoted", figures)
+        subject = *self._subject, Named("quoted", quoted)
         namespace = "Rungcheck.Core" if level == "core" else "Rungcheck"
         if level == "spec" and self._rung is not None:
             proof = app("Rungcheck.certified_rung", self._rung, *subject, ByKernel())
@@ -82,30 +86,20 @@ class Statement:
         statement = app(f"{namespace}.Certified", self.bars(level), *subject)
         return Theorem((counts, *subject), statement, proof)
 
-    def lean_answer(self, prover: Prover) -> Answer | None:
-        """What the kernel makes of the claim, unprompted. None if it finds the data malformed."""
-        named = self.testimony, self.data
-        numbers = prover.evaluate(named, app("Rungcheck.answer", self._bars, *named))
+    def question(self) -> tuple[tuple[Named, ...], Term]:
+        """What to evaluate for the kernel's own figures. It holds none of Python's."""
+        return self._subject, app("Rungcheck.answer", self._bars, *self._subject)
+
+    def answer(self, numbers: list[int]) -> Figures | None:
+        """The figures in the value of `question`. None if Lean finds the data malformed."""
         (formed, tasks, above, below, *met, rungs, verdict), packed = numbers[:10], numbers[10:]
         if not formed:
             return None
-        return Answer(
-            verdict=list(_VERDICTS)[verdict],
-            failed=tuple(compress(BARS, (not passed for passed in met))),
+        return Figures(
+            verdict=Verdict(verdict),
+            met=tuple(map(bool, met)),
             highest_rung=rungs - 1 if rungs else None,
             mean_rate=Fraction(above, below),
             tasks=tasks,
-            counts={
-                task.name: count
-                for block, lanes in zip(self.blocks, packed, strict=True)
-                for task, count in zip(block.tasks, block.unpack(lanes), strict=True)
-            },
+            counts=self.data.unpack(packed),
         )
-
-
-def python_answer(score: Score) -> Answer:
-    """The scorer's side of the comparison."""
-    counts = {task.name: task.successes for task in score.claim.evaluation.tasks}
-    return Answer(
-        score.verdict, score.failed, score.highest_rung, score.mean_rate, score.tasks, counts
-    )

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rungcheck_bridge.cache import announce, home, is_made, made_once
+from rungcheck_bridge.errors import BridgeError
 from rungcheck_bridge.sources import PROJECT
-from rungcheck_scoring.errors import LeanError
 
 PIN = (PROJECT / "lean-toolchain").read_text(encoding="utf-8").strip()
 VERSION = PIN.rpartition(":v")[2]
@@ -60,11 +60,11 @@ class Toolchain:
                 check=False,
             )
         except subprocess.TimeoutExpired:
-            raise LeanError(f"Lean at {program} timed out after {timeout:g} s") from None
+            raise BridgeError(f"Lean at {program} timed out after {timeout:g} s") from None
         except OSError as error:
-            raise LeanError(f"cannot run Lean at {program}: {error.strerror}") from None
+            raise BridgeError(f"cannot run Lean at {program}: {error.strerror}") from None
         if run.returncode < 0:
-            raise LeanError(f"Lean at {program} was killed by signal {-run.returncode}")
+            raise BridgeError(f"Lean at {program} was killed by signal {-run.returncode}")
         return run
 
 
@@ -91,11 +91,11 @@ def _checked(folder: Path, remedy: str) -> Toolchain:
     lean = unchecked.program("lean")
     try:
         build = unchecked.lean(["--version"], PROJECT, timeout=60).stdout.strip()
-    except LeanError as error:
-        raise LeanError(f"{error}; {remedy}") from None
+    except BridgeError as error:
+        raise BridgeError(f"{error}; {remedy}") from None
     if not build.startswith(f"Lean (version {VERSION},"):
         says = f"says it is {build[:100]!r}" if build else "does not say its version"
-        raise LeanError(f"rungcheck needs Lean {VERSION}, but {lean} {says}; {remedy}")
+        raise BridgeError(f"rungcheck needs Lean {VERSION}, but {lean} {says}; {remedy}")
     return Toolchain(folder, build)
 
 
@@ -127,7 +127,7 @@ def _install(folder: Path) -> None:
             finally:
                 loop.call_soon_threadsafe(task.cancel)  # so that Ctrl-C need not wait for it
     except Exception as error:  # rattler's errors share no base class
-        raise LeanError(
+        raise BridgeError(
             f"cannot install Lean {VERSION}: {error}; check the network and the free space in "
             f"{home()}, or set RUNGCHECK_LEAN to a toolchain's folder"
         ) from None

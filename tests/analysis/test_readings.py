@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import binom
 
 import rungcheck
-from rungcheck_scoring.analysis.mix import crossover, memorised_share
+from rungcheck.statistics.mix import crossover, memorised_share
 from synthetic import EXAMPLE, counted, write_csv
 
 
@@ -48,7 +48,7 @@ def test_families_and_weights(cli):
 def test_the_pooled_rate_is_shown_apart():
     """It never stands in for the mean."""
     score = rungcheck.score(counted((1, 2), (98, 98)))
-    assert (score.mean_rate, score.analysis.pooled_rate) == (Fraction(3, 4), Fraction(99, 100))
+    assert (score.mean_rate, score.pooled_rate) == (Fraction(3, 4), Fraction(99, 100))
 
 
 def test_the_funnel(cli, golden):

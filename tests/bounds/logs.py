@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from rungcheck_scoring.column import Column
-from rungcheck_scoring.evaluation import Evaluation
-from rungcheck_scoring.task import Task
+from rungcheck.model.column import Column
+from rungcheck.model.evaluation import Evaluation
+from rungcheck.model.task import Task
 
 LEVEL = Fraction(19, 20)
 ALPHA = 1 - LEVEL

@@ -7,7 +7,7 @@ from math import comb, prod
 import pytest
 
 from bounds.logs import counted, logged, task
-from rungcheck_scoring.bounds import confident_rung, difference, estimate
+from rungcheck.statistics.bounds import confident_rung, difference, estimate
 
 RATES = [Fraction(j, 10) for j in range(11)]
 ALPHAS = pytest.mark.parametrize("alpha", [Fraction(1, 20), Fraction(2, 5)])

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from bounds.logs import ALPHA, counted, logged, task
-from rungcheck_scoring.bounds import difference
-from rungcheck_scoring.errors import InputError
+from rungcheck.model.errors import InputError
+from rungcheck.statistics.bounds import difference
 
 BETTER, WORSE = "1" * 240 + "0" * 160, "1" * 200 + "0" * 200
 

@@ -9,13 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bounds.logs import ALPHA, LEVEL, counted, logged, task
-from rungcheck_bridge.bounds import bounds_disagreement, kernel_accepts, prove_bounds
-from rungcheck_bridge.library import find_library
-from rungcheck_bridge.prover import Prover
-from rungcheck_scoring.bounds import difference, estimate
-from rungcheck_scoring.bounds.binomial import binomial_bound
-from rungcheck_scoring.bounds.checks import Binomial, Bound, Product, Units
-from rungcheck_scoring.errors import InternalError
+from rungcheck.model.errors import InternalError
+from rungcheck.proving.bounds import bounds_disagreement, kernel_accepts, prove_bounds
+from rungcheck.proving.lean import Lean
+from rungcheck.statistics.bounds import difference, estimate
+from rungcheck.statistics.bounds.binomial import binomial_bound
+from rungcheck.statistics.bounds.checks import Binomial, Bound, Product, Units
 
 STEP = Fraction(1, 10_000)
 levels = st.sampled_from([Fraction(1, 2), LEVEL, Fraction(2, 3), 1 - Fraction(1, 10**8)])
@@ -25,7 +24,7 @@ logs = st.lists(st.text("01", min_size=1, max_size=60), min_size=1, max_size=4)
 
 @pytest.fixture(scope="module")
 def prover(level):
-    lean = Prover(find_library(level))
+    lean = Lean(level)
     yield lean
     lean.close()
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from bounds.logs import ALPHA, LEVEL, counted, logged, task
-from rungcheck_scoring.bounds import confident_rung, estimate, read_confidence
-from rungcheck_scoring.bounds.binomial import binomial_bound
-from rungcheck_scoring.bounds.product import staked_bound, tally_of
-from rungcheck_scoring.errors import InputError
+from rungcheck.model.errors import InputError
+from rungcheck.statistics.bounds import confident_rung, estimate, read_confidence
+from rungcheck.statistics.bounds.binomial import binomial_bound
+from rungcheck.statistics.bounds.product import staked_bound, tally_of
 
 counts = st.sampled_from([30, 1000, 50_000]).flatmap(
     lambda most: st.integers(1, most).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rungcheck
-from rungcheck_bridge.claim_format import SPEC_SHA256, claim_from_json, claim_to_json
-from rungcheck_scoring.canonical import canonical
+from rungcheck.certificates.claim_format import SPEC_SHA256, claim_from_json, claim_to_json
+from rungcheck.model.canonical import canonical
 from synthetic import EXAMPLE, RIVAL, ROOT, write_csv
 
 STORED = ROOT / "tests" / "fixtures" / "certificates"

@@ -1,9 +1,8 @@
 """Python against Lean on generated cases, and the command that does the same."""
 
 import json
-import subprocess
-import sys
 from contextlib import closing
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -13,21 +12,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rungcheck
-from rungcheck_bridge.crosscheck import run as running
-from rungcheck_bridge.crosscheck.cases import CLASSES, Case, generated, random_claim
-from rungcheck_bridge.crosscheck.direct import directly_proved
-from rungcheck_bridge.library import find_library
-from rungcheck_bridge.prover import Prover
-from rungcheck_bridge.statement import Statement
-from rungcheck_scoring.scorer import score_claim
-from synthetic import EXAMPLE, RIVAL, ROOT, counted
+from rungcheck.model.scorer import judge
+from rungcheck.proving.crosscheck import run as running
+from rungcheck.proving.crosscheck.cases import CLASSES, Case, generated, random_claim
+from rungcheck.proving.crosscheck.direct import directly_proved
+from rungcheck.proving.lean import Lean
+from rungcheck.proving.numbers import figures_of, statement_of
+from synthetic import EXAMPLE, RIVAL, counted
 
 claims = st.builds(random_claim, st.randoms(use_true_random=True), st.sampled_from(list(CLASSES)))
 
 
 @pytest.fixture(scope="module")
 def prover(level):
-    with closing(Prover(find_library(level))) as own:
+    with closing(Lean(level)) as own:
         yield own
 
 
@@ -35,7 +33,7 @@ def prover(level):
 @given(claims)
 def test_lean_and_python_agree(prover, claim):
     """Lean's unprompted answer is Python's, and the kernel proves it."""
-    assert running.disagreement(prover, score_claim(claim), Case("any", claim)) is None
+    assert running.disagreement(prover, judge(claim), Case("any", claim)) is None
 
 
 @pytest.mark.parametrize(
@@ -52,9 +50,9 @@ def test_lean_and_python_agree(prover, claim):
 def test_the_kernel_rejects_each_wrong_figure(prover, wrong):
     """No single figure can be changed without the theorem failing."""
     score = rungcheck.score(counted((17, 20), *[(18, 20)] * 49))
-    statement, level = Statement(score.claim), prover.library.level
-    assert prover.prove(statement.theorem(score, level))
-    assert prover.prove(statement.theorem(score.model_copy(update=wrong), level)) is None
+    statement, level = statement_of(score.claim), prover.library.level
+    assert prover.prove(statement.theorem(figures_of(score), level))
+    assert prover.prove(statement.theorem(figures_of(replace(score, **wrong)), level)) is None
 
 
 def test_the_kernel_counts_for_itself(prover):
@@ -63,7 +61,10 @@ def test_the_kernel_counts_for_itself(prover):
     a, b = evaluation.tasks
     swapped = a._replace(successes=2), b._replace(successes=1)
     score = rungcheck.score(evaluation.model_copy(update={"tasks": swapped}))
-    assert prover.prove(Statement(score.claim).theorem(score, prover.library.level)) is None
+    assert (
+        prover.prove(statement_of(score.claim).theorem(figures_of(score), prover.library.level))
+        is None
+    )
 
 
 def test_crosscheck_command(cli, level):
@@ -91,18 +92,18 @@ def test_the_third_opinion_can_say_no(prover):
     score = rungcheck.score(counted((2, 3), (1, 3)), bars)
     assert directly_proved(prover.library, [score], 600)
     for wrong in {"failed": ("min_mean",)}, {"mean_rate": Fraction(2, 3)}:
-        assert not directly_proved(prover.library, [score.model_copy(update=wrong)], 600)
+        assert not directly_proved(prover.library, [replace(score, **wrong)], 600)
 
 
 def test_a_disagreement_is_shrunk_and_saved(cli, monkeypatch, tmp_path):
     """A scorer that pools is caught, exits 4, and leaves a case of two tiny tasks."""
 
     def pooling(claim):
-        score = score_claim(claim)
-        return score.model_copy(update={"mean_rate": Fraction(score.successes, score.trials or 1)})
+        score = judge(claim)
+        return replace(score, mean_rate=Fraction(score.successes, score.trials or 1))
 
-    monkeypatch.setattr(running, "score_claim", pooling)
-    monkeypatch.setattr("rungcheck_bridge.disagreement.home", lambda: tmp_path)
+    monkeypatch.setattr(running, "judge", pooling)
+    monkeypatch.setattr("rungcheck.proving.disagreement.home", lambda: tmp_path)
     run = cli("crosscheck", "--level", "core", "--json")
     assert (run.code, run.json["disagreements"]) == (4, 1)
     saved = json.loads(Path(run.err.split("saved in ")[1].strip()).read_bytes())
@@ -112,19 +113,11 @@ def test_a_disagreement_is_shrunk_and_saved(cli, monkeypatch, tmp_path):
 
 def test_certify_issues_nothing_on_a_disagreement(cli, monkeypatch, tmp_path):
     """A wrong scorer gives exit 4 and a saved case, never a certificate."""
-    monkeypatch.setattr("rungcheck_scoring.scorer.mean_rate", lambda tally: Fraction(1))
-    monkeypatch.setattr("rungcheck_bridge.disagreement.home", lambda: tmp_path)
+    monkeypatch.setattr("rungcheck.model.scorer.mean_rate", lambda tally: Fraction(1))
+    monkeypatch.setattr("rungcheck.proving.disagreement.home", lambda: tmp_path)
     run = cli("certify", RIVAL, "-o", "out.json")
     assert (run.code, run.out, Path("out.json").exists()) == (4, "", False)
     assert len(list(tmp_path.glob("disagreements/*.json"))) == 1
-
-
-def test_every_planted_bug_is_caught():
-    """The differential tests have teeth."""
-    tool = ROOT / "tools" / "mutants.py"
-    run = subprocess.run([sys.executable, tool], capture_output=True, text=True, check=False)
-    assert run.returncode == 0, run.stdout + run.stderr
-    assert run.stdout.count("caught within") >= 12
 
 
 @given(

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import rungcheck
-from rungcheck_scoring.bars import bars_from_json
+from rungcheck.model.bars import bars_from_json
 from synthetic import SWORN, counted, logged
 
 

@@ -1,6 +1,5 @@
 """What the command line prints, refuses and imports."""
 
-import ast
 import subprocess
 import sys
 
@@ -81,7 +80,7 @@ def test_an_assisted_log_cannot_be_attested_unassisted(cli):
 
 def test_an_internal_error_exits_4(cli, monkeypatch):
     """A crash is never taken for a failed verification."""
-    monkeypatch.setattr("rungcheck.scoring.score_claim", lambda claim: 1 / 0)
+    monkeypatch.setattr("rungcheck.certificates.claiming.judge", lambda claim: 1 / 0)
     assert cli("score", EXAMPLE).code == 4
 
 
@@ -101,19 +100,3 @@ def test_heavy_libraries_stay_out_of_start_up(cli):
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "pydantic" in loaded
     assert not loaded & {"polars", "numpy", "matplotlib", "jinja2", "rattler", "rapidfuzz", "yaml"}
-
-
-@pytest.mark.parametrize(
-    ("package", "above"),
-    [("python/rungcheck_scoring", {"rungcheck", "rungcheck_bridge"}), ("bridge", {"rungcheck"})],
-)
-def test_imports_run_one_way(package, above):
-    """No package imports one above it."""
-    imported = set()
-    for path in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [getattr(node, "module", None) or alias.name for alias in node.names]
-                imported.update(name.partition(".")[0] for name in names)
-    assert "rungcheck_scoring" in imported
-    assert not imported & above

@@ -8,9 +8,9 @@ import pytest
 
 from readers import writers
 from readers.writers import save
-from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.readers import instruction_of, read
-from rungcheck_scoring.readers.names import UNNAMED
+from rungcheck.model.errors import InputError
+from rungcheck.readers import instruction_of, read
+from rungcheck.readers.names import UNNAMED
 
 LOGS = {"fold": [True, False], "wipe": [True, True]}
 
@@ -109,6 +109,6 @@ def test_instruction_of():
 
 def test_start_up(tmp_path):
     """Reading a producer's JSON loads no table library."""
-    code = "import sys, rungcheck_scoring.readers as r; r.read(sys.argv[1]); print(*sys.modules)"
+    code = "import sys, rungcheck.readers as r; r.read(sys.argv[1]); print(*sys.modules)"
     command = [sys.executable, "-c", code, writers.lerobot(tmp_path, LOGS)]
     assert {"polars", "yaml"}.isdisjoint(subprocess.check_output(command, text=True).split())

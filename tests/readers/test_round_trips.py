@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from readers.writers import FORMATS, delimited, frame, trial_rows
-from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.readers import read
+from rungcheck.model.errors import InputError
+from rungcheck.readers import read
 
 NAMES = st.text("ab ,;\"'é打π0", max_size=8).map(lambda text: f"x{text}y")
 LOGS = st.integers(1, 12).flatmap(
@@ -71,7 +71,7 @@ def test_order_of_rows_and_shards(logs, random, ids):
         whole = read(delimited(Path(folder), [header, *rows], list))
         random.shuffle(rows)
         for size in "FIRST_BLOCK", "BLOCK":
-            patch.setattr(f"rungcheck_scoring.readers.tables.delimited.{size}", 40)
+            patch.setattr(f"rungcheck.readers.tables.delimited.{size}", 40)
         assert read(delimited(Path(folder), [header, *rows], list)) == whole
     shards = [pd.DataFrame(part, columns=header) for part in (rows[::2], rows[1::2])]
     assert read(*shards).tasks == whole.tasks

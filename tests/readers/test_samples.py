@@ -5,12 +5,12 @@ import json
 
 import pytest
 
-from rungcheck_scoring.attestations import Attestations
-from rungcheck_scoring.bars import rung
-from rungcheck_scoring.claim import Claim
-from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.readers import read
-from rungcheck_scoring.scorer import score_claim
+from rungcheck.model.attestations import Attestations
+from rungcheck.model.bars import rung
+from rungcheck.model.claim import Claim
+from rungcheck.model.errors import InputError
+from rungcheck.model.scorer import judge
+from rungcheck.readers import read
 
 CAUSES = {
     "the run stops in task 2 of a 90-task suite": "stops in task 2 of a 90-task suite.*--allow-inc",
@@ -44,7 +44,7 @@ def test_sample(shared, number):
             read(path, **given)
         return
     evaluation = read(path, **given)
-    score = score_claim(Claim(evaluation=evaluation, bars=rung(8), attestations=Attestations()))
+    score = judge(Claim(evaluation=evaluation, bars=rung(8), attestations=Attestations()))
     assert case["expect"] == {
         "tasks": len(evaluation.tasks),
         "trials": score.trials,

@@ -3,10 +3,10 @@
 import pytest
 
 from readers.writers import save
-from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.readers import read, read_policies
-from rungcheck_scoring.readers.names import UNNAMED
-from rungcheck_scoring.readers.tables import LINE, load_table
+from rungcheck.model.errors import InputError
+from rungcheck.readers import read, read_policies
+from rungcheck.readers.names import UNNAMED
+from rungcheck.readers.tables import LINE, load_table
 
 A = {"a": (1, 2)}
 

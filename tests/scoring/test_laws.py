@@ -5,11 +5,11 @@ from fractions import Fraction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rungcheck_scoring.attestations import FACTS, Attestations
-from rungcheck_scoring.bars import BARS, Thresholds, rung
-from rungcheck_scoring.claim import Claim
-from rungcheck_scoring.evaluation import Evaluation
-from rungcheck_scoring.scorer import score_claim
+from rungcheck.model.attestations import FACTS, Attestations
+from rungcheck.model.bars import BARS, Thresholds, rung
+from rungcheck.model.claim import Claim
+from rungcheck.model.evaluation import Evaluation
+from rungcheck.model.scorer import judge
 
 SWORN = Attestations(host="Synthetic Lab", **dict.fromkeys(FACTS, True))
 RATES = st.fractions(0, 1, max_denominator=40)
@@ -26,11 +26,11 @@ def score(outcomes, bars=None):
 
 
 def score_of(evaluation, bars=None):
-    return score_claim(Claim(evaluation=evaluation, bars=bars or rung(0), attestations=SWORN))
+    return judge(Claim(evaluation=evaluation, bars=bars or rung(0), attestations=SWORN))
 
 
 def figures(result):
-    return {name: value for name, value in result if name != "claim"}
+    return {name: value for name, value in vars(result).items() if name != "claim"}
 
 
 def tightest(*evaluations):

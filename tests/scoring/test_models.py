@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rungcheck import Attestations, Evaluation, InputError, Thresholds, rung, score
-from rungcheck_scoring.exact import percent, read_number
+from rungcheck.model.exact import percent, read_number
 
 
 def bars(min_mean):

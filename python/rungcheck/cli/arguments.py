@@ -1,13 +1,14 @@
 """From parsed options to the arguments of the Python calls."""
 
 from argparse import Namespace
-from typing import Any, cast
+from typing import cast
 
-from rungcheck.checking import VerifyOptions
-from rungcheck.scoring import AnalysisOptions
-from rungcheck_scoring.attestations import FACTS, Attestations
-from rungcheck_scoring.bars import BARS, Thresholds, choose_bars, rung
-from rungcheck_scoring.errors import InputError
+from rungcheck.certificates.claiming import AnalysisOptions
+from rungcheck.cli.pairs import pairs_of
+from rungcheck.model.attestations import FACTS, Attestations
+from rungcheck.model.bars import BARS, Thresholds, choose_bars, rung
+from rungcheck.model.errors import InputError
+from rungcheck.proving.checking import VerifyOptions
 
 
 def bars(args: Namespace) -> Thresholds | None:
@@ -29,19 +30,9 @@ def attestations(args: Namespace) -> Attestations:
     return Attestations(host=args.host, **{fact: fact in attested for fact in attested | denied})
 
 
-def reading(args: Namespace) -> dict[str, Any]:
-    """The keyword arguments of `read`, less the policy."""
-    return {
-        "columns": _pairs("--column", args.column, last=False),
-        "success": args.success,
-        "trials": args.trials,
-        "allow_incomplete": args.allow_incomplete,
-    }
-
-
 def analysis(args: Namespace) -> AnalysisOptions:
     """The settings for further figures."""
-    weights = _pairs("--weight", args.weight, last=True)
+    weights = pairs_of("--weight", args.weight, last=True)
     return {"confidence": args.confidence, "weights": weights, "time_limit": args.time_limit}
 
 
@@ -54,14 +45,3 @@ def verifying(args: Namespace) -> VerifyOptions:
 def required_rung(args: Namespace) -> int | None:
     """The gate's rung, refused before any work if it is not one."""
     return None if args.require_rung is None else rung(args.require_rung).rung
-
-
-def _pairs(option: str, given: list[str] | None, *, last: bool) -> dict[str, str] | None:
-    """Split at the first or the last `=`, so that the user's own name can hold one."""
-    pairs: dict[str, str] = {}
-    for item in given or ():
-        key, _, value = item.rpartition("=") if last else item.partition("=")
-        if not key or not value or key in pairs:
-            raise InputError(f"{option} takes KEY=VALUE, once for each key, not {item!r}")
-        pairs[key] = value
-    return pairs or None

@@ -2,27 +2,27 @@
 
 from argparse import Namespace
 
-from rungcheck.cli import arguments
-from rungcheck.cli.terminal import print_error, print_json, print_sections, working
-from rungcheck.scoring import score
-from rungcheck.views.sections import Section, Table, counted
-from rungcheck_bridge.crosscheck.cases import Case, generated
-from rungcheck_bridge.crosscheck.run import Outcome, run_cases
-from rungcheck_scoring.errors import InputError, InternalError
-from rungcheck_scoring.readers import read, read_policies
+from rungcheck.certificates.claiming import score
+from rungcheck.cli import arguments, reading
+from rungcheck.model.errors import InputError, InternalError
+from rungcheck.proving.crosscheck.cases import Case, generated
+from rungcheck.proving.crosscheck.run import Outcome, run_cases
+from rungcheck.readers import read, read_policies
+from rungcheck.render.terminal import print_error, print_json, print_sections, working
+from rungcheck.render.wording.sections import Section, Table, counted
 
 
 def crosscheck(args: Namespace) -> int:
     if args.cases < 1:
         raise InputError(f"-n takes at least 1 case, not {args.cases}")
     given = _given(args)
-    prover = args.lean.prover()
+    level = args.lean.library.level  # an installation shows its own progress
     with working("Cross-checking", total=len(given) or args.cases) as advance:
-        outcome = run_cases(prover, given or generated(args.seed, args.cases), advance)
+        outcome = run_cases(args.lean, given or generated(args.seed, args.cases), advance)
     if args.json:
-        print_json(outcome.to_json() | {"level": prover.library.level, "seed": args.seed})
+        print_json(outcome.to_json() | {"level": level, "seed": args.seed})
     else:
-        print_sections([_section(outcome, prover.library.level)])
+        print_sections([_section(outcome, level)])
     for disagreement in outcome.disagreements:
         print_error(f"Python and Lean disagree; please report this bug: {disagreement}")
     return InternalError.exit_code if outcome.disagreements else 0
@@ -30,7 +30,7 @@ def crosscheck(args: Namespace) -> int:
 
 def _given(args: Namespace) -> list[Case]:
     """A case for each policy of each input."""
-    bars, options = arguments.bars(args), arguments.reading(args)
+    bars, options = arguments.bars(args), reading.keywords(args)
     return [
         Case(path, score(evaluation, bars).claim, with_bounds=True)
         for path in args.inputs

@@ -3,11 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
-from rungcheck.checking import sign_file
+from rungcheck.certificates.protocol_file import read_protocol
+from rungcheck.certificates.protocol_start import init_protocol
 from rungcheck.cli import arguments
-from rungcheck.cli.terminal import print_line
-from rungcheck.protocols import init_protocol
-from rungcheck_scoring.hosting.protocol_file import read_protocol
+from rungcheck.proving.checking import sign_file
+from rungcheck.render.terminal import print_line
 
 
 def init(args: Namespace) -> None:

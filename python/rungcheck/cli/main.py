@@ -10,8 +10,8 @@ from contextlib import ExitStack
 from importlib import import_module
 
 from rungcheck.cli.parser import build_parser
-from rungcheck.cli.terminal import print_error
-from rungcheck_scoring.errors import InputError, InternalError, RungcheckError
+from rungcheck.model.errors import InputError, InternalError, RungcheckError, name_options_as_flags
+from rungcheck.render.terminal import print_error
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,8 +19,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     try:
         with ExitStack() as stack:
+            name_options_as_flags(True)
+            stack.callback(name_options_as_flags, False)
             if args.uses_lean:
-                from rungcheck_bridge.lean import Lean
+                from rungcheck.proving.lean import Lean
 
                 args.lean = stack.enter_context(Lean(args.level, args.timeout))
             command = getattr(import_module(f"rungcheck.cli.{args.module}"), args.command)

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser
 
+from rungcheck.cli import reading
+
 _FACTS = ["tasks-unseen", "policy-frozen", "no-human-assistance", "all"]
 
 
@@ -35,24 +37,6 @@ def attestations(parser: ArgumentParser) -> None:
     add("--host", metavar="NAME", help="who ran the evaluation, and speaks to the facts")
     for name, does in ("--attest", "says that a fact holds"), ("--deny", "says that it does not"):
         add(name, action="append", choices=_FACTS, metavar="FACT", help=f"the host {does}")
-
-
-def reading(parser: ArgumentParser, *, several_policies: bool = False) -> None:
-    add = parser.add_argument_group("reading").add_argument
-    if several_policies:
-        add("--policy", action="append", metavar="NAME", help="compare only these (repeatable)")
-    else:
-        add("--policy", metavar="NAME", help="the policy to pick from the input, or to call it")
-    add(
-        "--column",
-        action="append",
-        metavar="ROLE=NAME",
-        help="the column for a role such as task, outcome, trial or family; A+B joins two, "
-        "no NAME turns the role off, and sheet=NAME picks a sheet (repeatable)",
-    )
-    add("--success", action="append", metavar="VALUE", help="an outcome that means success")
-    add("--trials", type=int, metavar="N", help="trials a task, where the input has only rates")
-    add("--allow-incomplete", action="store_true", help="score an unfinished run, with a caveat")
 
 
 def hosting(parser: ArgumentParser) -> None:
@@ -113,16 +97,7 @@ def comparing(parser: ArgumentParser) -> None:
     )
     add("--paired", action="store_true", help="trials with the same id had the same conditions")
     add("--common-tasks", action="store_true", help="use only the tasks that every policy ran")
-    reading(parser, several_policies=True)
-
-
-def planning(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--rate", required=True, metavar="R", help="the supposed true rate of every task")
-    add("--rung", type=int, default=8, metavar="K", help="default: 8")
-    add("--tasks", type=int, default=50, metavar="N", help="default: 50")
-    add("--trials", type=int, default=20, metavar="N", help="on each task (default: 20)")
-    add("--confidence", default="95%", metavar="LEVEL", help="default: 95%%")
+    reading.add_options(parser, several_policies=True)
 
 
 def agreeing(parser: ArgumentParser) -> None:

@@ -3,7 +3,8 @@
 import argparse
 from collections.abc import Callable
 
-from rungcheck.cli import options
+from rungcheck import __version__
+from rungcheck.cli import options, planning, reading
 
 _EXIT_CODES = """\
 exit codes:
@@ -13,14 +14,6 @@ exit codes:
   3  Lean is missing, failed or timed out
   4  a bug in rungcheck, such as Python and Lean disagreeing
 """
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(f"rungcheck {version('rungcheck')}")
-        parser.exit()
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -33,7 +26,7 @@ def build_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"rungcheck {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(
@@ -50,7 +43,7 @@ def build_parser() -> argparse.ArgumentParser:
         options.inputs,
         options.bars,
         options.attestations,
-        options.reading,
+        reading.add_options,
         options.hosting,
         options.analysis,
         options.gate,
@@ -59,6 +52,9 @@ def build_parser() -> argparse.ArgumentParser:
     verifying = options.certificates, options.requirements, options.analysis, options.gate
 
     command("score", "verdicts", "score results exactly, without Lean", *scoring)
+
+    does = "show how an input is read: what is used, what is a total and what is left out"
+    command("read", "reading", does, options.inputs, reading.add_options, options.json)
 
     does = "score results, have Lean's kernel prove the verdict, and write a certificate"
     own = command("certify", "verdicts", does, *scoring, options.lean)
@@ -86,7 +82,7 @@ def build_parser() -> argparse.ArgumentParser:
     command("compare", "statistics", does, *groups)
 
     does = "the chance of passing a rung at a supposed true rate, and the trials that it takes"
-    command("plan", "statistics", does, options.planning, options.json)
+    command("plan", "planning", does, planning.add_options, options.json)
 
     does = "how well simulated rates track real ones across policies (not certified)"
     command("agreement", "statistics", does, options.agreeing, options.json)
@@ -113,7 +109,7 @@ def build_parser() -> argparse.ArgumentParser:
     own.add_argument("--force", action="store_true", help="replace a different signature")
 
     does = "compare Python's answers with Lean's, on generated cases or on your results"
-    groups_ = options.crosschecking, options.bars, options.reading, options.lean, options.json
+    groups_ = options.crosschecking, options.bars, reading.add_options, options.lean, options.json
     command("crosscheck", "crosschecking", does, *groups_)
 
     own = command(

@@ -5,11 +5,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from rungcheck.cli import arguments
-from rungcheck.cli.terminal import print_line, working
-from rungcheck.reporting import Format, verified_report
-from rungcheck_bridge import export as exporting
-from rungcheck_scoring.errors import InputError
-from rungcheck_scoring.files import write_whole
+from rungcheck.model.errors import InputError
+from rungcheck.model.files import write_whole
+from rungcheck.proving import export as exporting
+from rungcheck.render.reporting import Format, verified_report
+from rungcheck.render.terminal import print_line, working
 
 _BY_ENDING: dict[str, Format] = {".md": "md", ".tex": "latex", ".bib": "bibtex", ".svg": "svg"}
 

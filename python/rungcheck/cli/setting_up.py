@@ -5,22 +5,25 @@ from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 
-from rungcheck.checking import certify_score, verify_file
-from rungcheck.cli.terminal import print_sections
-from rungcheck.results import Certificate
-from rungcheck.scoring import score
-from rungcheck.views.result import result_sections
-from rungcheck.views.sections import Section
+from rungcheck.certificates.claiming import score
+from rungcheck.model.attestations import Attestations
+from rungcheck.model.errors import LeanError
+from rungcheck.model.evaluation import Evaluation
+from rungcheck.proving.checking import certify_score, verify_file
+from rungcheck.proving.lean import bridge_errors
+from rungcheck.proving.numbers import figures_of, statement_of
+from rungcheck.readers import read
+from rungcheck.render.terminal import print_sections
+from rungcheck.render.wording.result import result_sections
+from rungcheck.render.wording.sections import Section
 from rungcheck_bridge.library import build_library, find_library
 from rungcheck_bridge.mathlib import download_mathlib, mathlib_in
 from rungcheck_bridge.prover import Prover
 from rungcheck_bridge.sources import PROJECT
 from rungcheck_bridge.toolchain import find_toolchain
-from rungcheck_scoring.attestations import Attestations
-from rungcheck_scoring.evaluation import Evaluation
-from rungcheck_scoring.readers import read
 
 
+@bridge_errors()
 def setup(args: Namespace) -> None:
     if args.mathlib is None:
         mathlib, library = None, find_library()
@@ -30,7 +33,9 @@ def setup(args: Namespace) -> None:
         mathlib = given or download_mathlib(toolchain)
         library = build_library(toolchain, mathlib)
     with closing(Prover(library)) as prover:
-        Certificate.prove(prover, score(Evaluation(tasks=())))
+        empty = score(Evaluation(tasks=()))
+        if not prover.prove(statement_of(empty.claim).theorem(figures_of(empty), library.level)):
+            raise LeanError("Lean rejects the simplest verdict; reinstall rungcheck")
     if mathlib:
         mathlib.remember(library.toolchain)
     lines = [f"{library.toolchain.build} in {library.toolchain.folder}"]

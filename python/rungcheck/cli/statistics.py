@@ -1,21 +1,20 @@
-"""The statistical commands: compare, plan and agreement."""
+"""The statistical commands: compare and agreement."""
 
 from argparse import Namespace
 from pathlib import Path
 
-from rungcheck.cli import arguments
-from rungcheck.cli.terminal import print_json, print_sections, working
-from rungcheck.comparing import checked_comparison, named_evaluations
-from rungcheck.views.comparison import comparison_sections
-from rungcheck.views.planning import agreement_section, plan_section
-from rungcheck_scoring.analysis import planning
-from rungcheck_scoring.analysis.agreement import agreement_by_task
-from rungcheck_scoring.exact import fields_to_json
+from rungcheck.cli import reading
+from rungcheck.model.exact import fields_to_json
+from rungcheck.proving.comparing import checked_comparison, named_evaluations
+from rungcheck.render.terminal import print_json, print_sections, working
+from rungcheck.render.wording.agreement import agreement_section
+from rungcheck.render.wording.comparison import comparison_sections
+from rungcheck.statistics.agreement import agreement_by_task
 
 
 def compare(args: Namespace) -> None:
     with working("Comparing"):
-        named = named_evaluations(args.lean, args.inputs, args.policy, **arguments.reading(args))
+        named = named_evaluations(args.lean, args.inputs, args.policy, **reading.keywords(args))
         comparison = checked_comparison(
             args.lean, named, args.confidence, paired=args.paired, common_tasks=args.common_tasks
         )
@@ -23,16 +22,6 @@ def compare(args: Namespace) -> None:
         print_json(comparison.to_json())
     else:
         print_sections(comparison_sections(comparison))
-
-
-def plan(args: Namespace) -> None:
-    found = planning.plan(
-        args.rate, rung=args.rung, tasks=args.tasks, trials=args.trials, confidence=args.confidence
-    )
-    if args.json:
-        print_json(fields_to_json(found) | {"certified": False})
-    else:
-        print_sections([plan_section(found)])
 
 
 def agreement(args: Namespace) -> None:

@@ -3,16 +3,17 @@
 from argparse import Namespace
 from pathlib import Path
 
-from rungcheck.checking import certify_score, verify_file
-from rungcheck.cli import arguments
-from rungcheck.cli.terminal import print_error, print_json, print_sections, working
-from rungcheck.results import Certificate, Score
-from rungcheck.scoring import as_protocol
-from rungcheck.scoring import score as score_evaluation
-from rungcheck.views.result import result_sections, summary_section
-from rungcheck.views.sections import Section
-from rungcheck_scoring.errors import RungcheckError
-from rungcheck_scoring.readers import read
+from rungcheck.certificates.claiming import as_protocol
+from rungcheck.certificates.claiming import score as score_evaluation
+from rungcheck.cli import arguments, reading
+from rungcheck.model.errors import RungcheckError
+from rungcheck.proving.certificate import Certificate
+from rungcheck.proving.checking import certify_score, verify_file
+from rungcheck.readers import read
+from rungcheck.render.terminal import print_error, print_json, print_sections, working
+from rungcheck.render.wording.result import result_sections, summary_section
+from rungcheck.render.wording.sections import Section
+from rungcheck.statistics.score import Score
 
 
 def score(args: Namespace) -> None:
@@ -64,7 +65,7 @@ def _score(args: Namespace) -> Score:
     protocol = None if args.protocol is None else as_protocol(args.protocol)
     with working("Scoring"):
         return score_evaluation(
-            read(*args.inputs, policy=args.policy, **arguments.reading(args)),
+            read(*args.inputs, policy=args.policy, **reading.keywords(args)),
             bars,
             attestations=attestations,
             protocol=protocol,

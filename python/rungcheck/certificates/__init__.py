@@ -1,0 +1,1 @@
+"""What users store: certificates, protocols and signatures, and the claims in them."""

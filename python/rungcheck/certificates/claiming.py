@@ -1,0 +1,82 @@
+"""From an evaluation and the user's options to a score. No Lean."""
+
+import os
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TypeAlias, TypedDict, Unpack
+
+from rungcheck.certificates.protocol_file import read_protocol
+from rungcheck.model.attestations import Attestations
+from rungcheck.model.bars import Thresholds, choose_bars
+from rungcheck.model.claim import Claim
+from rungcheck.model.conformance import with_planned_families
+from rungcheck.model.errors import InputError
+from rungcheck.model.evaluation import Evaluation
+from rungcheck.model.protocol import Protocol
+from rungcheck.model.scorer import judge
+from rungcheck.statistics.score import Score, analyse
+
+Number: TypeAlias = str | float | Fraction
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+class AnalysisOptions(TypedDict, total=False):
+    """Settings that add figures, and change neither the verdict nor the id."""
+
+    confidence: Number | None
+    weights: Mapping[str, Number] | None
+    time_limit: Number | None
+
+
+class ScoreOptions(AnalysisOptions, total=False):
+    """The keyword arguments of `score`."""
+
+    attestations: Attestations | None
+    protocol: Protocol | PathLike | None
+    training: PathLike | None
+
+
+def score(
+    evaluation: Evaluation,
+    bars: Thresholds | None = None,
+    *,
+    attestations: Attestations | None = None,
+    protocol: Protocol | PathLike | None = None,
+    training: PathLike | None = None,
+    **analysis: Unpack[AnalysisOptions],
+) -> Score:
+    """Score an evaluation exactly, against `bars` (by default the protocol's, or rung 8).
+
+    `protocol` holds it to a plan, and `training` compares it with what was trained on.
+    `confidence` adds bounds on the true rates, `weights` a mean weighted by family, and
+    `time_limit` a throughput.
+    """
+    if not isinstance(evaluation, Evaluation):
+        raise InputError(
+            f"expected an Evaluation, not a {type(evaluation).__name__}; make one with "
+            "rungcheck.read, Evaluation.from_outcomes or Evaluation.from_counts"
+        )
+    if not isinstance(bars, Thresholds | None):
+        raise InputError(f"the bars are rungcheck.rung(K) or a Thresholds, not {bars!r}")
+    plan = None if protocol is None else as_protocol(protocol)
+    if plan:
+        evaluation = with_planned_families(evaluation, plan)
+    leakage = None
+    if training is not None:
+        # NumPy and RapidFuzz take as long to load as most scores take.
+        from rungcheck.certificates.leakage import check_leakage
+
+        leakage = check_leakage(evaluation, plan, training)
+    claim = Claim(
+        evaluation=evaluation,
+        bars=bars or (plan.bars if plan else choose_bars()),
+        attestations=attestations or Attestations(),
+        protocol=plan,
+        leakage=leakage,
+    )
+    return analyse(judge(claim), **analysis)
+
+
+def as_protocol(protocol: Protocol | PathLike) -> Protocol:
+    """A protocol, read from its file if need be."""
+    return protocol if isinstance(protocol, Protocol) else read_protocol(protocol)

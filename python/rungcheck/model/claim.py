@@ -1,0 +1,49 @@
+"""A claim: everything that a verdict depends on, checked to be consistent."""
+
+from typing import Self
+
+from pydantic import InstanceOf, model_validator
+
+from rungcheck.model.attestations import Attestations
+from rungcheck.model.bars import Thresholds
+from rungcheck.model.conformance import check_conformance
+from rungcheck.model.errors import listed
+from rungcheck.model.evaluation import Evaluation
+from rungcheck.model.finding import Leakage
+from rungcheck.model.frozen import Frozen
+from rungcheck.model.protocol import Protocol
+
+
+class Claim(Frozen):
+    """An evaluation, the bars it is held to, and what its host says."""
+
+    evaluation: InstanceOf[Evaluation]
+    bars: InstanceOf[Thresholds]
+    attestations: InstanceOf[Attestations]
+    protocol: InstanceOf[Protocol] | None = None
+    leakage: InstanceOf[Leakage] | None = None
+
+    @model_validator(mode="after")
+    def _log_allows_testimony(self) -> Self:
+        if self.attestations.no_human_assistance:
+            assisted = sum(task.assisted for task in self.evaluation.tasks)
+            if assisted:
+                raise ValueError(
+                    f"no-human-assistance cannot be attested: the log marks {assisted:,} of its "
+                    "trials as assisted; leave that fact out, or deny it"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _training_allows_testimony(self) -> Self:
+        if self.attestations.tasks_unseen and self.leakage and self.leakage.overlaps:
+            found = (f"{axis}: {listed(both, 100)}" for axis, both in self.leakage.overlaps.items())
+            cause = "tasks-unseen cannot be attested, since the training data has these too:"
+            raise ValueError("\n  ".join([cause, *found]))
+        return self
+
+    @model_validator(mode="after")
+    def _follows_protocol(self) -> Self:
+        if self.protocol:
+            check_conformance(self.protocol, self.evaluation, self.bars, self.attestations)
+        return self

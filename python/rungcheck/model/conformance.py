@@ -1,0 +1,60 @@
+"""Whether an evaluation is the one that its protocol planned."""
+
+from collections.abc import Iterator
+
+from rungcheck.model.attestations import Attestations
+from rungcheck.model.bars import Thresholds
+from rungcheck.model.errors import InputError
+from rungcheck.model.evaluation import Evaluation
+from rungcheck.model.exact import decimal_text
+from rungcheck.model.protocol import PlannedTask, Protocol
+from rungcheck.model.task import Task
+
+
+def with_planned_families(evaluation: Evaluation, protocol: Protocol) -> Evaluation:
+    """The evaluation with each task in the family that the protocol gives it."""
+    planned = {task.name: task.family for task in protocol.tasks if task.family}
+    tasks = tuple(
+        task._replace(family=planned[task.name]) if task.name in planned else task
+        for task in evaluation.tasks
+    )
+    return evaluation.model_copy(update={"tasks": tasks})
+
+
+def check_conformance(
+    protocol: Protocol, evaluation: Evaluation, bars: Thresholds, attestations: Attestations
+) -> None:
+    """Refuse a claim that departs from its protocol, listing every departure."""
+    planned = {task.name: task for task in protocol.tasks}
+    run = {task.name: task for task in evaluation.tasks}
+    problems = [f"missing: {name!r} was planned and not run" for name in planned if name not in run]
+    for name, task in run.items():
+        if name in planned:
+            problems += _departures(task, planned[name], protocol)
+        else:
+            problems.append(f"extra: {name!r} was run and not planned")
+    if bars.to_json() != protocol.bars.to_json():
+        problems.append("the bars conflict with the protocol's; leave them out")
+    frozen, disclosed = protocol.frozen_on, protocol.disclosed_on
+    if attestations.policy_frozen and frozen and disclosed and frozen > disclosed:
+        problems.append(
+            f"policy-frozen cannot be attested: the policy was frozen on {frozen}, "
+            f"after the tasks were disclosed on {disclosed}"
+        )
+    if problems:
+        raise InputError("\n  ".join(["the results do not follow the protocol:", *problems]))
+
+
+def _departures(task: Task, planned: PlannedTask, protocol: Protocol) -> Iterator[str]:
+    if task.trials != planned.trials:
+        kind = "short" if task.trials < planned.trials else "over-run"
+        yield f"{kind}: {task.name!r} has {task.trials} trials, and {planned.trials} were planned"
+    if planned.family not in (None, task.family):
+        yield f"family: {task.name!r} was planned in {planned.family!r}"
+    if task.crashed and protocol.aborts == "rerun":
+        yield f"aborted: {task.name!r} has crashed trials, which the protocol says are run again"
+    if task.assisted and protocol.assistance == "forbidden":
+        yield f"assisted: {task.name!r} has assisted trials, which the protocol forbids"
+    limit = protocol.time_limit
+    if limit and max(task.durations("1"), default=0) > limit:
+        yield f"late: {task.name!r} has a success after the limit of {decimal_text(limit, 6)} s"

@@ -1,0 +1,47 @@
+"""Reading the settings of an analysis exactly: confidence, weights and a time limit."""
+
+import unicodedata
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Literal
+
+from immutabledict import immutabledict
+
+from rungcheck.model.errors import InputError
+from rungcheck.model.exact import exact_percent, read_number, read_rate
+
+LOWEST_LEVEL = Fraction(1, 2)
+HIGHEST_LEVEL = 1 - Fraction(1, 10**8)
+
+Measure = Literal["success", "score"]
+"""What a mean is of: each trial's success, or its score for partial credit."""
+
+
+def read_confidence(value: object) -> Fraction:
+    """Read a confidence level, such as `95%`, `0.95` or `19/20`."""
+    level = read_rate(value)
+    if not LOWEST_LEVEL <= level <= HIGHEST_LEVEL:
+        raise InputError(
+            f"a confidence level is from {exact_percent(LOWEST_LEVEL)} to "
+            f"{exact_percent(HIGHEST_LEVEL)}, not {exact_percent(level)}; write it like 95%"
+        )
+    return level
+
+
+def read_seconds(value: object) -> Fraction:
+    """A positive time limit."""
+    seconds = read_number(value)
+    if seconds <= 0:
+        raise InputError(f"a time limit is a positive number of seconds, not {value}")
+    return seconds
+
+
+def read_weights(value: object) -> Mapping[str, Fraction]:
+    """Each family's share of deployment, from weights on any scale."""
+    if not isinstance(value, Mapping) or not all(isinstance(name, str) for name in value):
+        raise InputError("weights map each family's name to a number")
+    weights = {unicodedata.normalize("NFC", name): read_number(w) for name, w in value.items()}
+    total = sum(weights.values())
+    if total <= 0 or min(weights.values()) < 0:
+        raise InputError("weights cannot be negative, and at least one must be positive")
+    return immutabledict({name: read_number(weight / total) for name, weight in weights.items()})

@@ -1,0 +1,145 @@
+"""One task of an evaluation."""
+
+import re
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, Self, get_args
+
+from pydantic import Field, InstanceOf, TypeAdapter, ValidationError
+
+from rungcheck.model.column import Column
+from rungcheck.model.errors import InputError
+from rungcheck.model.exact import read_rate
+from rungcheck.model.frozen import Name, explain
+
+MAX_TRIALS = 100_000_000
+
+Count = Annotated[int, Field(strict=True, ge=0, le=MAX_TRIALS)]
+Outcomes = Annotated[str, Field(strict=True, pattern=r"^[01]*$")]
+Detail = Literal[
+    "cluster",
+    "duration",
+    "stage",
+    "failure",
+    "object",
+    "scene",
+    "trajectory",
+    "run",
+    "start",
+    "score",
+]
+DETAILS: tuple[Detail, ...] = get_args(Detail)
+
+_score = lru_cache(maxsize=4096)(read_rate)
+
+
+def rate_of(successes: int, trials: int) -> Fraction:
+    """A task's rate: 0 with no trials, as in the spec."""
+    return Fraction(successes, trials) if trials else Fraction(0)
+
+
+class _Fields(NamedTuple):
+    name: Name
+    successes: Count
+    trials: Count
+    outcomes: Outcomes | None = None
+    """A character for each trial, "1" for a success. None where the input has only counts."""
+    family: Name | None = None
+    """The suite, or axis of generalisation, that the task belongs to."""
+    crashed: Count = 0
+    """How many of the failures are trials that crashed."""
+    assisted: Count = 0
+    """How many of the failures are trials that a person helped with."""
+    trial_ids: InstanceOf[range] | InstanceOf[Column] | None = None
+    """Each trial's id or seed: a range where they are consecutive integers."""
+    details: tuple[tuple[Detail, InstanceOf[Column]], ...] = ()
+    """The optional per-trial columns, each once.
+
+    A duration is seconds, as a plain decimal. A score is from 0 to 1, as an exact fraction.
+    """
+    texts: tuple[str, ...] = ()
+    """Other wordings of the task, for the leakage check. They are no part of a claim."""
+    stated_score: InstanceOf[Fraction] | None = None
+    """The mean score, where the input has no score for each trial."""
+    run_counts: tuple[tuple[Name, Count, Count], ...] = ()
+    """Each run's name, successes and trials, where the input has only counts."""
+
+
+@cache
+def _schema() -> TypeAdapter[_Fields]:
+    return TypeAdapter(_Fields)
+
+
+class Task(_Fields):
+    """A task's counts, and whatever else the log says of each trial.
+
+    It is a validated tuple, since 100,000 models would take longer to make than their file takes
+    to read. A reader that has checked whole columns skips the validation with `_make`.
+    """
+
+    __slots__ = ()
+
+    if not TYPE_CHECKING:  # type checkers keep the fields' signature
+
+        def __new__(cls, *values: object, **fields: object) -> Self:
+            try:
+                task = cls._make(_schema().validate_python(fields or values))
+            except ValidationError as error:
+                raise InputError(f"task {fields.get('name')!r:.80}: {explain(error)}") from None
+            if cause := task._inconsistency():
+                raise InputError(f"task {task.name!r} {cause}")
+            return task
+
+    def _inconsistency(self) -> str | None:
+        if self.successes > self.trials:
+            return f"has more successes ({self.successes}) than trials ({self.trials})"
+        if max(self.crashed, self.assisted) > self.trials - self.successes:
+            return "has crashed or assisted trials among its successes"
+        if self.outcomes is None:
+            plain = self.trial_ids is None and not self.details
+            return None if plain else "has per-trial columns but no per-trial outcomes"
+        if (self.outcomes.count("1"), len(self.outcomes)) != (self.successes, self.trials):
+            return "has counts that are not those of its outcomes"
+        if (self.trial_ids is not None and len(self.trial_ids) != self.trials) or (
+            self.details and any(len(column) != self.trials for _, column in self.details)
+        ):
+            return "has a column that does not have one cell for each trial"
+        return None
+
+    @property
+    def rate(self) -> Fraction:
+        """The share of trials that succeeded."""
+        return rate_of(self.successes, self.trials)
+
+    @property
+    def scores(self) -> tuple[Fraction, ...] | None:
+        """Each trial's partial credit, if the log has it."""
+        column = self.detail("score") if self.details else None
+        return None if column is None else tuple(map(_score, column))
+
+    @property
+    def mean_score(self) -> Fraction | None:
+        """The mean of the trials' scores, if it is known."""
+        scores = self.scores
+        return sum(scores, Fraction(0)) / len(scores) if scores else self.stated_score
+
+    def durations(self, outcome: Literal["0", "1"]) -> list[Decimal]:
+        """The seconds taken by each timed trial with this outcome."""
+        column = self.detail("duration")
+        if column is None:
+            return []
+        # Without exponents, the work of adding is bounded by the size of the text.
+        if re.fullmatch(r"[0-9.\n]*", column.lines):
+            with suppress(InvalidOperation):
+                cells = zip(self.outcomes or "", column, strict=True)
+                return [Decimal(cell) for result, cell in cells if cell and result == outcome]
+        raise InputError(f"task {self.name!r} has a duration that is not a plain number of seconds")
+
+    def detail(self, kind: Detail) -> Column | None:
+        """One of the optional per-trial columns, if the log has it."""
+        return dict(self.details).get(kind)
+
+    def __repr__(self) -> str:
+        return f"Task(name={self.name!r}, successes={self.successes}, trials={self.trials})"

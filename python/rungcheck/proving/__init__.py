@@ -1,0 +1,1 @@
+"""From claims to the bridge's numbers: certifying, verifying, exporting and cross-checking."""

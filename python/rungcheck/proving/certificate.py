@@ -1,0 +1,47 @@
+"""A score whose theorem Lean's kernel has just proved."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from rungcheck.certificates.certificate_file import CITED_DIGITS, Checked, write_certificate
+from rungcheck.certificates.claim_format import Evidence, evidence
+from rungcheck.model.display import Displayed
+from rungcheck.model.errors import InputError
+from rungcheck.proving.lean import Level
+from rungcheck.statistics.score import Score
+
+
+@dataclass(frozen=True)
+class Certificate(Displayed):
+    """A checked verdict. `level`, `axioms` and `lean` describe this run's check, never a file's."""
+
+    id: str
+    score: Score
+    level: Level
+    axioms: tuple[str, ...]
+    lean: str | None
+    signed: bool = False
+    """Whether this run checked a signature by a key that is listed for the host."""
+
+    @property
+    def short_id(self) -> str:
+        """As much of the id as a citation gives."""
+        return self.id[:CITED_DIGITS]
+
+    @property
+    def evidence(self) -> Evidence:
+        """Whether the claim has every trial, or only counts."""
+        return evidence(self.score.claim.evaluation)
+
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the certificate atomically. A different file is replaced only with `force`."""
+        if self.lean is None:
+            raise InputError("this was recomputed, not proved, so it cannot be saved; certify it")
+        checked = Checked(lean=self.lean, level=self.level, axioms=list(self.axioms))
+        write_certificate(Path(path), self.score, checked, replace=force)
+
+    def to_json(self) -> dict[str, object]:
+        """The fields that `--json` prints."""
+        own = {"id": self.id, "level": self.level, "axioms": list(self.axioms)}
+        return own | {"signed": self.signed, "evidence": self.evidence} | self.score.to_json()

@@ -1,0 +1,133 @@
+"""Running cases through Python and Lean, on every core."""
+
+import os
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from rungcheck.model.claim import Claim
+from rungcheck.model.errors import LeanError
+from rungcheck.model.judgement import Judgement
+from rungcheck.model.scorer import judge
+from rungcheck.proving.bounds import bounds_disagreement
+from rungcheck.proving.crosscheck.cases import Case
+from rungcheck.proving.crosscheck.direct import directly_proved
+from rungcheck.proving.crosscheck.shrink import shrink
+from rungcheck.proving.disagreement import first_disagreement, save_case
+from rungcheck.proving.lean import Lean, bridge_errors
+from rungcheck.proving.numbers import figures_of, statement_of
+
+_MOST_WORKERS = 4
+_MOST_THIRD_OPINIONS = 30
+_SMALL = 25
+
+
+@dataclass
+class Outcome:
+    """How many cases of each class ran and met their bars, and what went wrong."""
+
+    cases: Counter[str] = field(default_factory=Counter)
+    met: Counter[str] = field(default_factory=Counter)
+    with_bounds: int = 0
+    third_opinions: int = 0
+    disagreements: list[str] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, object]:
+        """The fields that `--json` prints."""
+        return {
+            "cases": self.cases.total(),
+            "bars_met": self.met.total(),
+            "disagreements": len(self.disagreements),
+            "with_bounds": self.with_bounds,
+            "third_opinions": self.third_opinions,
+            "classes": {
+                k: {"cases": n, "bars_met": self.met[k]} for k, n in sorted(self.cases.items())
+            },
+        }
+
+
+def disagreement(lean: Lean, score: Judgement, case: Case) -> str | None:
+    """How Lean differs from Python's score of the case, or None if it does not."""
+    if cause := first_disagreement(lean, score):
+        return cause
+    if case.with_theorem:
+        theorem = statement_of(score.claim).theorem(figures_of(score), lean.library.level)
+        if lean.prove(theorem) is None:
+            return "the kernel rejects the theorem"
+    if case.with_bounds:
+        return bounds_disagreement(lean, score.claim.evaluation, Fraction(19, 20))
+    return None
+
+
+def run_cases(lean: Lean, cases: Iterable[Case], advance: Callable[[], None]) -> Outcome:
+    """Check cases until they run out or one fails. The first to fail is shrunk and saved."""
+    outcome, pending = Outcome(), enumerate(cases)
+    small: dict[int, Judgement] = {}
+    failed: dict[int, Case] = {}
+    turn, stop = threading.Lock(), threading.Event()
+
+    def work(own: Lean) -> None:
+        try:
+            while not stop.is_set():
+                with turn:
+                    number, case = next(pending, (0, None))
+                if case is None:
+                    return
+                score = judge(case.claim)
+                cause = disagreement(own, score, case)
+                with turn:
+                    outcome.cases[case.kind] += 1
+                    outcome.met[case.kind] += score.bars_met
+                    outcome.with_bounds += case.with_bounds
+                    if (
+                        score.tasks + score.trials <= _SMALL
+                        and len(small) < 2 * _MOST_THIRD_OPINIONS
+                    ):
+                        small[number] = score
+                    if cause:
+                        failed[number] = case
+                        stop.set()
+                advance()
+        except BaseException:
+            stop.set()
+            raise
+
+    others = min(os.cpu_count() or 1, _MOST_WORKERS) - 1
+    with ExitStack() as stack, ThreadPoolExecutor() as threads:
+        more = (lean.another() for _ in range(others))
+        running = [threads.submit(work, stack.enter_context(closing(own))) for own in more]
+        work(lean)
+    for thread in running:
+        thread.result()
+    if failed:
+        outcome.disagreements.append(_shrunk(lean, failed[min(failed)]))
+    elif lean.library.level == "spec":
+        chosen = [small[number] for number in sorted(small)[:_MOST_THIRD_OPINIONS]]
+        outcome.disagreements += _third_opinion(lean, chosen)
+        outcome.third_opinions = len(chosen) - len(outcome.disagreements)
+    return outcome
+
+
+def _shrunk(lean: Lean, case: Case) -> str:
+    def cause(claim: Claim) -> str | None:
+        return disagreement(lean, judge(claim), case)
+
+    smallest = shrink(case.claim, cause)
+    return save_case(smallest, cause(smallest) or "they differed once, and not when tried again")
+
+
+def _third_opinion(lean: Lean, scores: list[Judgement]) -> list[str]:
+    def proved(*some: Judgement) -> bool:
+        with bridge_errors():
+            return directly_proved(lean.library, some, lean.timeout)
+
+    if not scores or proved(*scores):
+        return []
+    if not proved():
+        raise LeanError("Lean cannot load the spec; run `rungcheck setup --mathlib` again")
+    refused = (score for score in scores if not proved(score))
+    return [save_case(score.claim, "norm_num does not prove the verdict") for score in refused]

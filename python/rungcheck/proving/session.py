@@ -1,0 +1,90 @@
+"""The Python calls that use Lean."""
+
+from pathlib import Path
+from typing import Self, Unpack
+
+from rungcheck.certificates.claiming import PathLike, ScoreOptions, score
+from rungcheck.model.bars import Thresholds
+from rungcheck.model.evaluation import Evaluation
+from rungcheck.proving.certificate import Certificate
+from rungcheck.proving.checking import VerifyOptions, certify_score, sign_file, verify_file
+from rungcheck.proving.lean import Lean, Level
+
+
+class Session:
+    """One warm Lean for many checks. After a `LeanError`, the next call starts a fresh one.
+
+    `level` is by default the strongest that is set up, and `timeout` is the seconds allowed
+    for each check, by default 600.
+    """
+
+    def __init__(self, level: Level | None = None, *, timeout: float | None = None) -> None:
+        self._lean = Lean(level, timeout)
+
+    def certify(
+        self,
+        evaluation: Evaluation,
+        bars: Thresholds | None = None,
+        **options: Unpack[ScoreOptions],
+    ) -> Certificate:
+        """As `rungcheck.certify`."""
+        self._lean.require_proofs()
+        return certify_score(self._lean, score(evaluation, bars, **options))
+
+    def verify(self, path: PathLike, **options: Unpack[VerifyOptions]) -> Certificate:
+        """As `rungcheck.verify`."""
+        return verify_file(self._lean, path, **options)
+
+    def close(self) -> None:
+        """Stop Lean."""
+        self._lean.close()
+
+    def __enter__(self) -> Self:
+        self._lean.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def certify(
+    evaluation: Evaluation,
+    bars: Thresholds | None = None,
+    *,
+    level: Level | None = None,
+    timeout: float | None = None,
+    **options: Unpack[ScoreOptions],
+) -> Certificate:
+    """Score an evaluation, with the options of `score`, and have Lean's kernel prove it."""
+    with Session(level, timeout=timeout) as session:
+        return session.certify(evaluation, bars, **options)
+
+
+def verify(
+    path: PathLike,
+    *,
+    level: Level | None = None,
+    timeout: float | None = None,
+    **options: Unpack[VerifyOptions],
+) -> Certificate:
+    """Prove a certificate again from its claim, or raise a `RungcheckError`.
+
+    `id` is the cited id or its first 12 digits or more, `require_rung` the least rung to accept,
+    `signers` an allowed-signers file and `protocol` the published protocol. `confidence`,
+    `weights` and `time_limit` are as for `score`.
+    """
+    with Session(level, timeout=timeout) as session:
+        return session.verify(path, **options)
+
+
+def sign(
+    path: PathLike,
+    *,
+    key: PathLike,
+    force: bool = False,
+    level: Level | None = None,
+    timeout: float | None = None,
+) -> Path:
+    """Verify a certificate, and sign its id with an SSH key into the file that is returned."""
+    with Lean(level, timeout) as lean:
+        return sign_file(lean, path, key, force=force)

@@ -1,0 +1,55 @@
+"""What the spelling of an outcome means. Nothing here guesses."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from rungcheck.model.errors import InputError
+from rungcheck.readers.names import tidy
+
+Meaning = Literal["success", "failure", "crashed", "assisted", "blank", "partial", "unknown"]
+
+# T, F and S are absent on purpose: some projects use T and F for two kinds of failure.
+_SPELLINGS: dict[Meaning, str] = {
+    "success": "1 true yes y pass passed ok success successful succeeded ✓ ✔ ✅ ☑ wahr vrai 成功",
+    "failure": "0 false no n fail failed failure unsuccessful timeout timedout "
+    "✗ ✘ ❌ falsch faux 失败",
+    "crashed": "crash crashed error exception",
+    "assisted": "assisted intervention intervened",
+    "blank": "na n/a #n/a <na> nan null none nil - – — ? tbd todo pending",
+}
+_MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
+_DECIMAL = re.compile(r"\d*[.,]\d+|\d+%|\d+/\d+")
+
+
+def spelling(cell: str | None) -> str:
+    """A cell without the differences that never matter: case, spaces and a whole number's `.0`."""
+    text = re.sub(r"[\s\ufe0f]", "", tidy(cell)).casefold()
+    return re.sub(r"(?<=\d)[.,]0+$", "", text)
+
+
+def meaning(cell: str | None, success: Sequence[str] = ()) -> Meaning:
+    """Classify a cell. With `success`, those values succeed and any other code fails."""
+    word = spelling(cell)
+    named = [spelling(value) for value in success]
+    if word and word in named:
+        return "success"
+    usual = _MEANINGS.get(word) if word else "blank"
+    if not named:
+        return usual or ("partial" if _DECIMAL.fullmatch(word) else "unknown")
+    if usual == "success":
+        # `--success partial` beside the word "success" is more likely a slip than a wish.
+        inverted = any(_MEANINGS.get(value) == "failure" for value in named)
+        return "failure" if inverted or word in ("1", "y") else "unknown"
+    return usual or "failure"
+
+
+def succeeded(value: object, place: str) -> bool:
+    """The outcome of a field that its producer writes as a boolean."""
+    if isinstance(value, bool):
+        return value
+    found = meaning(str(value))
+    if found not in ("success", "failure"):
+        what = "blank" if found == "blank" else f"{value!r}, neither a success nor a failure"
+        raise InputError(f"{place}: the outcome is {what}; record it as true or false")
+    return found == "success"

@@ -1,0 +1,1 @@
+"""What results look like: their wording, the terminal, reports and plots."""

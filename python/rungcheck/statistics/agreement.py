@@ -1,0 +1,86 @@
+"""How well simulated rates track real ones across policies, as SIMPLER measures it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from rungcheck.model.errors import InputError, listed
+from rungcheck.model.exact import read_rate
+
+MAX_POLICIES = 1_000
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Agreement over some policies. Lean checks neither figure."""
+
+    policies: int
+    mmrv: Fraction
+    """The mean over policies of the largest real gap to one that simulation ranks the other way."""
+    pearson: float | None
+    """None where one side's rates are all equal."""
+
+
+def agreement(*, real: Iterable[object], sim: Iterable[object]) -> Agreement:
+    """Compare each policy's real and simulated rate. Swapping the two changes MMRV."""
+    reals, sims = list(map(read_rate, real)), list(map(read_rate, sim))
+    count = len(reals)
+    if count != len(sims) or not 2 <= count <= MAX_POLICIES:
+        raise InputError(
+            f"agreement needs a real and a simulated rate for each of 2 to {MAX_POLICIES:,} "
+            f"policies, not {count:,} real and {len(sims):,} simulated"
+        )
+    rows = list(zip(reals, sims, strict=True))
+    violations = (
+        max((abs(r - r2) for r2, s2 in rows if (s > s2) != (r > r2)), default=Fraction(0))
+        for r, s in rows
+    )
+
+    def covariance(xs: list[Fraction], ys: list[Fraction]) -> Fraction:
+        return count * sum((x * y for x, y in zip(xs, ys, strict=True)), Fraction(0)) - sum(
+            xs
+        ) * sum(ys)
+
+    both, spread = covariance(reals, sims), covariance(reals, reals) * covariance(sims, sims)
+    pearson = math.copysign(math.sqrt(both**2 / spread), both) if spread else None
+    return Agreement(count, sum(violations, Fraction(0)) / count, pearson)
+
+
+def agreement_by_task(path: Path, *, real: str, sim: str) -> dict[str, Agreement]:
+    """The agreement on each task of a table that has these two columns of rates."""
+    from rungcheck.readers.names import UNNAMED, tidy
+    from rungcheck.readers.tables.headers import ROLES, is_total, key
+    from rungcheck.readers.tables.load import load_table
+    from rungcheck.readers.tables.table import LINE
+
+    table = load_table(path, names=(real, sim))
+    columns = {key(column): column for column in table.columns}
+    for option, name in ("--real", real), ("--sim", sim):
+        if key(name) not in columns:
+            cause = f"has no column {name!r}; name one of {listed(table.columns)} with {option}"
+            raise table.refusal(None, cause)
+    task = next((columns[name] for name in ROLES["task"] if name in columns), None)
+    rates: defaultdict[str, tuple[list[Fraction], list[Fraction]]] = defaultdict(lambda: ([], []))
+    for row in table.frame().iter_rows(named=True):
+        if is_total(tidy(row[table.columns[0]])):
+            continue
+        for side, name in zip(
+            rates[tidy(row[task]) if task else UNNAMED], (real, sim), strict=True
+        ):
+            try:
+                # A rate is at most 1, so a comma in one can only be a decimal comma.
+                side.append(read_rate(tidy(row[columns[key(name)]]).replace(",", ".")))
+            except InputError as error:
+                raise table.refusal(row[LINE], f"{name}: {error}") from None
+    if not rates:
+        raise table.refusal(None, "has no rows")
+    found = {}
+    for name, (reals, sims) in rates.items():
+        try:
+            found[name] = agreement(real=reals, sim=sims)
+        except InputError as error:
+            raise table.refusal(None, f"task {name!r}: {error}") from None
+    return found

@@ -1,0 +1,164 @@
+"""The score that users hold: a verdict, with everything that is reported beside it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from functools import cached_property
+from itertools import repeat
+from typing import NamedTuple, TypeVar
+
+from immutabledict import immutabledict
+
+from rungcheck.model.display import Displayed
+from rungcheck.model.errors import InputError, option
+from rungcheck.model.evaluation import Run
+from rungcheck.model.exact import to_json
+from rungcheck.model.judgement import Judgement
+from rungcheck.model.settings import read_confidence, read_seconds, read_weights
+from rungcheck.model.task import rate_of
+from rungcheck.statistics.bounds import Confidence, estimate
+from rungcheck.statistics.families import Family, families_of, weighted_mean
+from rungcheck.statistics.mix import memorised_share
+from rungcheck.statistics.stages import Stage, failures_by, funnel
+from rungcheck.statistics.timing import Timing, timing_of
+
+T = TypeVar("T")
+
+
+class TaskScore(NamedTuple):
+    """One task's counts, and with `confidence` the two-sided interval for its true rate."""
+
+    name: str
+    successes: int
+    trials: int
+    interval: tuple[Fraction, Fraction] | None
+
+    @property
+    def rate(self) -> Fraction:
+        """The share of trials that succeeded."""
+        return rate_of(self.successes, self.trials)
+
+
+@dataclass(frozen=True)
+class Score(Judgement, Displayed):
+    """A verdict and further figures, exact. Of the further ones, Lean checks only `bounds`."""
+
+    weights: Mapping[str, Fraction] | None = field(repr=False)
+    weighted_mean: Fraction | None = field(repr=False)
+    time_limit: Fraction | None = field(repr=False)
+    bounds: Confidence | None = field(repr=False)
+
+    @property
+    def mean_lower_bound(self) -> Fraction | None:
+        """With `confidence`, a lower bound on the true mean over these tasks."""
+        return self.bounds.mean_lower_bound if self.bounds else None
+
+    @property
+    def confident_rung(self) -> int | None:
+        """With `confidence`, the highest rung that the true rates are shown to meet."""
+        return self.bounds.confident_rung if self.bounds else None
+
+    @cached_property
+    def per_task(self) -> tuple[TaskScore, ...]:
+        """Each task, in order of name."""
+        intervals = self.bounds.intervals if self.bounds else repeat(None)
+        return tuple(
+            TaskScore(task.name, task.successes, task.trials, interval)
+            for task, interval in zip(self.claim.evaluation.tasks, intervals, strict=False)
+        )
+
+    @cached_property
+    def mean_score(self) -> Fraction | None:
+        """With partial credit, the mean over tasks of their mean scores."""
+        return self.claim.evaluation.mean_score
+
+    @cached_property
+    def runs(self) -> tuple[Run, ...]:
+        return self.claim.evaluation.runs
+
+    @cached_property
+    def families(self) -> tuple[Family, ...]:
+        return families_of(self.claim.evaluation)
+
+    @property
+    def pooled_rate(self) -> Fraction | None:
+        """Successes over trials, which weighs a task by its trials. No verdict uses it."""
+        return Fraction(self.successes, self.trials) if self.trials else None
+
+    @property
+    def memorised_share(self) -> Fraction | None:
+        return memorised_share(self.mean_rate, self.bars.min_mean)
+
+    @cached_property
+    def funnel(self) -> tuple[Stage, ...]:
+        return funnel(self.claim.evaluation)
+
+    @cached_property
+    def failure_kinds(self) -> Mapping[str, int]:
+        return immutabledict(failures_by(self.claim.evaluation, "failure"))
+
+    @cached_property
+    def timing(self) -> Timing | None:
+        return timing_of(self.claim.evaluation, self.time_limit)
+
+    def to_json(self) -> dict[str, object]:
+        """The fields that `--json` prints, less those that the log or the options do not give."""
+        further: dict[str, object] = {
+            "pooled_rate": self.pooled_rate,
+            "memorised_share": self.memorised_share,
+        }
+        for name in "families", "runs", "weights", "funnel", "failure_kinds", "timing":
+            if value := getattr(self, name):
+                further[name] = value
+        for name in "weighted_mean", "mean_score":
+            if (value := getattr(self, name)) is not None:
+                further[name] = value
+        if bounds := self.bounds:
+            further |= {
+                "confidence": bounds.level,
+                "confidence_unit": bounds.unit,
+                "mean_lower_bound": bounds.mean_lower_bound,
+                "new_tasks_lower_bound": bounds.new_tasks_lower_bound,
+                "confident_rung": bounds.confident_rung,
+            }
+            if self.weights:
+                further["weighted_lower_bound"] = bounds.weighted_lower_bound
+        per_task = [
+            {"name": name, "successes": successes, "trials": trials}
+            | ({"interval": to_json(interval)} if interval else {})
+            for name, successes, trials, interval in self.per_task
+        ]
+        figures = {name: to_json(value) for name, value in further.items()}
+        return super().to_json() | figures | {"per_task": per_task}
+
+
+def analyse(
+    judgement: Judgement,
+    *,
+    confidence: object = None,
+    weights: object = None,
+    time_limit: object = None,
+) -> Score:
+    """Add the further figures, with these settings or with the protocol's."""
+    level = None if confidence is None else read_confidence(confidence)
+    shares = None if weights is None else read_weights(weights)
+    limit = None if time_limit is None else read_seconds(time_limit)
+    if protocol := judgement.claim.protocol:
+        level = _fixed("confidence", level, protocol.confidence)
+        shares = _fixed("weights", shares, protocol.weights)
+        limit = _fixed("time_limit", limit, protocol.time_limit)
+    evaluation = judgement.claim.evaluation
+    return Score(
+        **{own.name: getattr(judgement, own.name) for own in fields(Judgement)},
+        weights=shares,
+        weighted_mean=weighted_mean(families_of(evaluation), shares) if shares else None,
+        time_limit=limit,
+        bounds=None if level is None else estimate(evaluation, level, shares),
+    )
+
+
+def _fixed(keyword: str, asked: T | None, planned: T | None) -> T | None:
+    if None not in (asked, planned) and asked != planned:
+        given = option(keyword, None)
+        raise InputError(f"{given} conflicts with the protocol, which fixes it; leave it out")
+    return asked if planned is None else planned

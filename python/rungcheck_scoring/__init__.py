@@ -1,1 +1,0 @@
-"""Models, readers, the exact scorer and statistics. Knows nothing of Lean."""
