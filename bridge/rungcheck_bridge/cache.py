@@ -23,17 +23,24 @@ def announce(message: str) -> None:
 
 
 def is_made(folder: Path) -> bool:
-    """Whether `made_once` has finished this folder."""
-    return os.path.exists(folder / ".complete")  # noqa: PTH110  (an unreadable cache is not made)
+    """Whether `made_once` has finished this folder, and its watched files are still whole."""
+    try:
+        lines = (folder / ".complete").read_text(encoding="utf-8").splitlines()
+        sizes = (line.partition(" ") for line in lines)
+        return all(os.stat(f"{folder}/{name}").st_size == int(size) for size, _, name in sizes)  # noqa: PTH116
+    except (OSError, ValueError):
+        return False
 
 
-def made_once(folder: Path, make: Callable[[Path], None]) -> Path:
+def made_once(folder: Path, make: Callable[[Path], None], watched: str | None = None) -> Path:
     """Fill `folder` with `make`, unless that has been done. An unfinished attempt is discarded.
 
     The folder is made in place and marked last, since an installed toolchain cannot be moved.
+    It is made again if a file that matches `watched` changes size: Lean crashes on a cut one.
     """
     if is_made(folder):
         return folder
+    # Only a first run takes the lock, so no other pays for its import.
     from filelock import FileLock, Timeout
 
     try:
@@ -49,7 +56,9 @@ def made_once(folder: Path, make: Callable[[Path], None]) -> Path:
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir()
                 make(folder)
-                (folder / ".complete").touch()
+                files = folder.rglob(watched) if watched else ()
+                sizes = (f"{file.stat().st_size} {file.relative_to(folder)}\n" for file in files)
+                (folder / ".complete").write_text("".join(sizes), encoding="utf-8")
         finally:
             lock.release()
     except OSError as error:

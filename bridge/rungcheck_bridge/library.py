@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from rungcheck_bridge.cache import announce, home, is_made, made_once
+from rungcheck_bridge.cache import announce, home, made_once
 from rungcheck_bridge.errors import BridgeError
 from rungcheck_bridge.mathlib import Mathlib, remembered_mathlib
 from rungcheck_bridge.sources import ENTRY, WORKER, Level, Module, mathlib_imports, modules
@@ -40,7 +40,7 @@ def find_library(level: Level | None = None) -> Library:
 
 def was_built_before() -> bool:
     """Whether `find_library` is likely to have nothing to install or compile."""
-    return any(map(is_made, (home() / "build").glob("core-*")))
+    return any((home() / "build").glob("core-*/.complete"))
 
 
 def build_library(toolchain: Toolchain, mathlib: Mathlib | None) -> Library:
@@ -82,6 +82,6 @@ def _built(toolchain: Toolchain, level: Level, beneath: list[Path], stamps: str)
         names = sorted({module.name for module in modules("core", ENTRY["core"]) + proofs})
         lean(extract, "--run", str(_START.path), "extract", EXTRACT, *names)
 
-    content = repr((toolchain.build, own, _START, beneath, stamps))
+    content = repr((toolchain.build, own, _START, beneath, stamps, EXTRACT))
     key = hashlib.sha256(content.encode()).hexdigest()[:16]
-    return made_once(home() / "build" / f"{level}-{key}", build)
+    return made_once(home() / "build" / f"{level}-{key}", build, watched="*.*")

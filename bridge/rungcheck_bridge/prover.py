@@ -1,8 +1,11 @@
 """One warm Lean process, and the rules for believing what it answers."""
 
+import os
+import signal
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from weakref import WeakSet
 
 import pexpect
 from pexpect.popen_spawn import PopenSpawn
@@ -23,6 +26,7 @@ class Prover:
         self.timeout = timeout
         self._lean: PopenSpawn[bytes] | None = None
         self._turn = threading.Lock()
+        _PROVERS.add(self)
 
     def start(self) -> "PopenSpawn[bytes]":
         """Start Lean unless it is running. It loads while the caller goes on."""
@@ -52,6 +56,13 @@ class Prover:
 
     def __del__(self) -> None:
         self.close()
+
+    def _disown(self) -> None:
+        """In a forked child: the Lean is the parent's, and the thread with the turn is gone."""
+        lean, self._lean, self._turn = self._lean, None, threading.Lock()
+        if lean is not None:
+            lean.proc.returncode = 0
+            lean.sendeof()
 
     def prove(self, theorem: Theorem) -> tuple[str, ...] | None:
         """The axioms that the kernel's proof rests on, or None if the kernel rejects it."""
@@ -91,7 +102,9 @@ class Prover:
         alarm.start()
         try:
             with suppress(BrokenPipeError):  # the reading below reports why Lean stopped
-                lean.sendline(request.encode())
+                unsent = f"{request}\n".encode()
+                while unsent:  # a signal cuts a write short
+                    unsent = unsent[lean.send(unsent) :]
             ending = lean.expect_exact([b"\n", pexpect.EOF, pexpect.TIMEOUT], self.timeout)
             said = (lean.before or b"").decode(errors="replace").strip()
             if ending == 0:
@@ -105,4 +118,18 @@ class Prover:
         finally:
             alarm.cancel()
         how = f"was killed by signal {-status}" if status < 0 else f"exited with code {status}"
+        if status == -signal.SIGSEGV:
+            said += f" If it happens again, reinstall the Lean in {self.library.toolchain.folder}."
         raise BridgeError(f"Lean {how} before it answered, so nothing was proved. {said}".strip())
+
+
+_PROVERS: WeakSet[Prover] = WeakSet()
+
+
+def _disown_all() -> None:
+    for prover in _PROVERS:
+        prover._disown()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown_all)

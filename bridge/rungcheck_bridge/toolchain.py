@@ -103,7 +103,7 @@ def _install(folder: Path) -> None:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
-    import rattler
+    import rattler.exceptions
 
     downloads = folder / "downloads"
 
@@ -126,6 +126,12 @@ def _install(folder: Path) -> None:
                 thread.submit(loop.run_until_complete, task).result()
             finally:
                 loop.call_soon_threadsafe(task.cancel)  # so that Ctrl-C need not wait for it
+    except rattler.exceptions.SolverError:
+        raise BridgeError(
+            f"conda-forge has no Lean {VERSION} for this kind of computer. Install elan, Lean's "
+            "own installer (https://github.com/leanprover/elan; `brew install elan-init` on "
+            "macOS, `apt install elan` on Debian), then run `rungcheck setup` in a new terminal"
+        ) from None
     except Exception as error:  # rattler's errors share no base class
         raise BridgeError(
             f"cannot install Lean {VERSION}: {error}; check the network and the free space in "

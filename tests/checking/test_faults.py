@@ -11,10 +11,12 @@ from pathlib import Path
 
 import psutil
 import pytest
+import rattler.exceptions
 
 import rungcheck
 from rungcheck_bridge import cache, sources
-from rungcheck_bridge.toolchain import find_toolchain
+from rungcheck_bridge.library import find_library
+from rungcheck_bridge.toolchain import PIN, find_toolchain
 from synthetic import EXAMPLE, counted
 
 # Thousands of different trial counts keep the kernel busy for many seconds.
@@ -241,3 +243,70 @@ def test_a_full_disk_leaves_nothing_half_written(cli, monkeypatch):
     assert (run.code, run.out) == (2, "")
     assert "No space left" in run.err
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("c.json", "old")]
+
+
+def test_signals_do_not_cut_a_request_short(core):
+    """A large request arrives whole while a timer keeps interrupting its writing."""
+    large = rungcheck.Evaluation.from_outcomes({"a": [1, 0] * 2_000_000})
+    before = signal.signal(signal.SIGALRM, lambda *_: None)
+    signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+    try:
+        assert core.certify(large).score.mean_rate == 0.5
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+
+
+def test_a_cut_file_in_the_cache_is_repaired(cli, monkeypatch, tmp_path):
+    """The checker is compiled again, instead of crashing Lean for ever."""
+    built, folder = find_library("core").worker.parent, find_toolchain().folder
+    copy = shutil.copytree(built, tmp_path / "cache" / built.relative_to(cache.home()))
+    os.truncate(copy / "RungcheckExtract.olean", 4096)
+    monkeypatch.setenv("RUNGCHECK_LEAN", str(folder))
+    monkeypatch.setenv("RUNGCHECK_HOME", str(tmp_path / "cache"))
+    run = cli(*CERTIFY)
+    assert (run.code, "compiling" in run.err) == (0, True)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_forked_during_a_check_gets_its_own_lean():
+    """It neither waits for the parent's turn nor stops the parent's Lean."""
+    with rungcheck.Session("core") as session:
+        session.certify(QUICK)
+        ours = process_of(session)
+        with session._lean.prover()._turn:  # as a thread in mid-check holds it
+            if not (child := os.fork()):
+                signal.alarm(120)
+                mean = session.certify(QUICK).score.mean_rate
+                session.close()
+                os._exit(0 if mean == 0.5 else 1)
+        assert os.waitpid(child, 0)[1] == 0
+        assert session.certify(QUICK).score.mean_rate == 0.5
+        assert process_of(session) == ours
+
+
+def test_a_computer_for_which_conda_forge_has_no_lean(cli, monkeypatch, tmp_path):
+    """The message says how to install elan, and does not blame the network."""
+
+    async def nothing_fits(*_, **__):
+        raise rattler.exceptions.SolverError("No candidates were found for lean4")
+
+    monkeypatch.setattr(rattler, "solve", nothing_fits)
+    monkeypatch.delenv("RUNGCHECK_LEAN", raising=False)
+    for name in "RUNGCHECK_HOME", "ELAN_HOME", "PATH":
+        monkeypatch.setenv(name, str(tmp_path / name))
+    run = cli(*CERTIFY)
+    assert_no_verdict(run, "Install elan")
+    assert "network" not in run.err
+
+
+def test_a_lean_from_elan(cli, monkeypatch, tmp_path):
+    """elan's toolchain is used, and nothing is downloaded."""
+    if not shutil.which("elan"):
+        pytest.skip("needs elan")
+    folder = find_toolchain().folder
+    monkeypatch.delenv("RUNGCHECK_LEAN", raising=False)
+    monkeypatch.setenv("ELAN_HOME", str(tmp_path / "elan"))
+    subprocess.run(["elan", "toolchain", "link", PIN, folder], check=True)
+    assert find_toolchain().folder.is_relative_to(tmp_path / "elan")
+    assert cli(*CERTIFY).code == 0

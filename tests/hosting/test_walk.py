@@ -1,9 +1,12 @@
 """The host's whole way, and each way to cheat on it."""
 
+import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
+import pexpect
 import pytest
 
 import rungcheck
@@ -138,3 +141,25 @@ def test_the_protocol_fixes_bars_and_confidence(cli, planned):
     assert (result["rung"], result["confidence"]) == (6, "99/100")
     for conflict in ("--rung", 5), ("--min-mean", "0.5"), ("--confidence", "90%"):
         assert cli(*score, *conflict)[:2] == (2, "")
+
+
+def test_a_passphrase_is_asked_for_at_the_terminal(signed):
+    """That holds on a desktop too, where ssh-keygen would otherwise look for a dialog."""
+    subprocess.run(["ssh-keygen", "-q", "-p", "-P", "", "-N", "secret", "-f", "host"], check=True)
+    Path("c.json.sig").unlink()
+    words = ["-m", "rungcheck", "sign", "c.json", "--key", "host"]
+    terminal = pexpect.spawn(sys.executable, words, env=os.environ | {"DISPLAY": ":9"}, timeout=300)
+    terminal.expect("passphrase")
+    terminal.sendline("secret")
+    terminal.expect(pexpect.EOF)
+    assert terminal.wait() == 0
+    assert rungcheck.verify("c.json", signers="signers").signed
+
+
+def test_an_expired_key_is_named_as_the_reason(cli, signed):
+    """ssh-keygen's own words are passed on."""
+    Path("signers").write_text(
+        f'"Example Lab" valid-before="20200101" {Path("host.pub").read_text()}'
+    )
+    run = cli(*VERIFY)
+    assert (run.code, "expired" in run.err) == (1, True)

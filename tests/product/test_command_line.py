@@ -1,5 +1,7 @@
 """What the command line prints, refuses and imports."""
 
+import os
+import pickle
 import subprocess
 import sys
 
@@ -100,3 +102,33 @@ def test_heavy_libraries_stay_out_of_start_up(cli):
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "pydantic" in loaded
     assert not loaded & {"polars", "numpy", "matplotlib", "jinja2", "rattler", "rapidfuzz", "yaml"}
+
+
+def test_a_reader_that_has_gone_is_no_false_certificate(cli):
+    """A closed pipe exits 141, a closed standard output 0, and neither gives a traceback."""
+    cli("certify", EXAMPLE, "-o", "c.json")
+    command = [sys.executable, "-m", "rungcheck", "verify", "c.json"]
+    reader, writer = os.pipe()
+    os.close(reader)
+    piped = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    closed = subprocess.run(command, preexec_fn=lambda: os.close(1), stderr=subprocess.PIPE)
+    assert [(run.returncode, run.stderr) for run in (piped, closed)] == [(141, b""), (0, b"")]
+
+
+def test_an_error_names_the_option_as_its_user_types_it(cli):
+    """That is a flag in a shell, and a keyword in Python."""
+    assert "--host NAME" in cli("score", EXAMPLE, "--attest", "all").err
+    with pytest.raises(rungcheck.InputError, match="host='NAME'"):
+        rungcheck.Attestations(tasks_unseen=True)
+
+
+def test_results_are_immutable():
+    """Neither a field nor anything that a field holds can be changed."""
+    score = rungcheck.score(rungcheck.read(EXAMPLE), confidence="95%")
+    with pytest.raises(AttributeError):
+        score.verdict = "solved"
+    for mapping in score.tally, score.failure_kinds:
+        with pytest.raises(TypeError):
+            mapping["anything"] = 1
+    assert pickle.loads(pickle.dumps(score)) == score

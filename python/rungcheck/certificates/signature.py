@@ -1,9 +1,10 @@
 """A host's signature on a certificate's id, made and checked by `ssh-keygen -Y`."""
 
 import subprocess
+import tempfile
 from pathlib import Path
 
-from rungcheck.model.errors import InputError, VerificationError
+from rungcheck.model.errors import InputError, VerificationError, option
 from rungcheck.model.files import write_whole
 
 NAMESPACE = "rungcheck"
@@ -18,11 +19,18 @@ def signature_path(certificate: Path) -> Path:
 def sign_id(certificate: Path, id_: str, host: str | None, key: Path, *, replace: bool) -> Path:
     """Sign the id with an SSH key, and write the signature beside the certificate."""
     if host is None:
-        raise InputError(f"{certificate} names no host to sign it; certify with --host NAME")
-    run = _ssh_keygen(id_, "sign", "-f", str(key.absolute()))
-    if run.returncode or not run.stdout:
-        raise InputError(f"cannot sign with the key {key}: {_said(run)}")
-    write_whole(signature_path(certificate), run.stdout, replace=replace)
+        raise InputError(
+            f"{certificate} names no host to sign it; name one with {option('host', 'NAME')}"
+        )
+    # The id goes in a file, since ssh-keygen asks for a passphrase only on its standard input.
+    with tempfile.TemporaryDirectory() as folder:
+        message = Path(folder, "id")
+        message.write_bytes(id_.encode())
+        run = _ssh_keygen(None, "sign", "-q", "-f", str(key.absolute()), str(message))
+        if run.returncode or not signature_path(message).is_file():
+            raise InputError(f"cannot sign with the key {key}: {_said(run)}")
+        signature = signature_path(message).read_bytes()
+    write_whole(signature_path(certificate), signature, replace=replace)
     return signature_path(certificate)
 
 
@@ -30,24 +38,29 @@ def check_signature(certificate: Path, id_: str, host: str | None, signers: Path
     """Raise unless the signature is on this id, by a key that `signers` lists for this host."""
     signature = signature_path(certificate)
     if not signers.is_file():
-        raise InputError(f"cannot read {signers}; --signers takes an allowed-signers file")
+        raise InputError(
+            f"cannot read {signers}; {option('signers', None)} takes an allowed-signers file"
+        )
     if host is None:
         raise VerificationError(f"{certificate} names no host, so no signature can count")
     if not signature.is_file():
         raise VerificationError(f"{certificate} is unsigned: there is no {signature}")
     files = "-f", str(signers.absolute()), "-s", str(signature.absolute())
     # A name with a NUL cannot be an argument, and no signers file lists one.
-    if "\0" in host or _ssh_keygen(id_, "verify", *files, "-I", host).returncode:
+    run = None if "\0" in host else _ssh_keygen(id_.encode(), "verify", *files, "-I", host)
+    if run is None or run.returncode:
         raise VerificationError(
             f"{signature} is not a signature of this certificate by a key that {signers} "
-            f"lists for {host!r}"
+            f"lists for {host!r}" + (f" (ssh-keygen says: {_said(run)})" if run else "")
         )
 
 
-def _ssh_keygen(id_: str, action: str, *options: str) -> subprocess.CompletedProcess[bytes]:
+def _ssh_keygen(
+    message: bytes | None, action: str, *options: str
+) -> subprocess.CompletedProcess[bytes]:
     command = ["ssh-keygen", "-Y", action, "-n", NAMESPACE, *options]
     try:
-        return subprocess.run(command, input=id_.encode(), capture_output=True, check=False)
+        return subprocess.run(command, input=message, capture_output=True, check=False)
     except OSError as error:
         raise InputError(
             f"cannot run ssh-keygen ({error.strerror}); signatures need OpenSSH 8.1 or later"
@@ -55,4 +68,4 @@ def _ssh_keygen(id_: str, action: str, *options: str) -> subprocess.CompletedPro
 
 
 def _said(run: subprocess.CompletedProcess[bytes]) -> str:
-    return " ".join(run.stderr.decode(errors="replace").split())
+    return " ".join((run.stderr or run.stdout).decode(errors="replace").split())

@@ -8,10 +8,14 @@ import traceback
 from collections.abc import Sequence
 from contextlib import ExitStack
 from importlib import import_module
+from pathlib import Path
 
 from rungcheck.cli.parser import build_parser
 from rungcheck.model.errors import InputError, InternalError, RungcheckError, name_options_as_flags
 from rungcheck.render.terminal import print_error
+
+CLOSED_OUTPUT = 141
+"""What a shell reports for a program whose reader has gone, as `head` does."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -36,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print_error("interrupted")
         return 130
     except BrokenPipeError:
-        return 141
+        return CLOSED_OUTPUT
     except OSError as error:
         print_error(f"{error.filename or 'cannot read or write'}: {error.strerror or error}")
         return InputError.exit_code
@@ -49,6 +53,9 @@ def run() -> None:
     """The `rungcheck` program."""
     # Imports and large inputs make many objects that live to the end.
     gc.set_threshold(200_000)
+    for name in "stdin", "stdout", "stderr":
+        if getattr(sys, name) is None:  # it was closed when the program began
+            setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8"))  # noqa: SIM115
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)

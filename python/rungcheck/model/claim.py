@@ -43,6 +43,29 @@ class Claim(Frozen):
         return self
 
     @model_validator(mode="after")
+    def _finding_is_possible(self) -> Self:
+        if self.leakage is None:
+            return self
+        tasks = {task.name for task in self.evaluation.tasks}
+        for axis, found in self.leakage.axes.items():
+            held = tasks
+            if axis != "task":
+                columns = (task.detail(axis) or () for task in self.evaluation.tasks_with(axis))
+                held = {cell for column in columns for cell in column if cell}
+            overlap = set(found.overlap)
+            if not (
+                overlap <= held
+                and len(found.overlap) == len(overlap) <= found.compared <= len(held)
+            ):
+                raise ValueError(
+                    f"its leakage finding is impossible: {found.compared:,} compared and "
+                    f"{len(found.overlap):,} overlapping are not out of its {len(held):,} {axis} names"
+                )
+        if stray := [near.task for near in self.leakage.near_matches if near.task not in tasks]:
+            raise ValueError(f"its leakage finding is impossible: it has no task {listed(stray)}")
+        return self
+
+    @model_validator(mode="after")
     def _follows_protocol(self) -> Self:
         if self.protocol:
             check_conformance(self.protocol, self.evaluation, self.bars, self.attestations)

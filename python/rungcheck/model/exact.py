@@ -68,17 +68,26 @@ def fields_to_json(figures: Any) -> dict[str, object]:
     return {field.name: to_json(getattr(figures, field.name)) for field in fields(figures)}
 
 
-def decimal_text(value: Fraction, places: int = 2, *, up: bool = False) -> str:
-    """Cut a number to `places` decimals: downward, or upward for an upper bound."""
+def decimal_text(value: Fraction, places: int = 2, *, up: bool | None = None) -> str:
+    """A number to `places` decimals: the nearest, or `up` or not for the end of an interval."""
     scaled = value * 10**places
-    units = math.ceil(scaled) if up else math.floor(scaled)
+    if up is None:
+        units = math.floor(abs(scaled) + Fraction(1, 2)) * (-1 if scaled < 0 else 1)
+    else:
+        units = math.ceil(scaled) if up else math.floor(scaled)
     whole, part = divmod(abs(units), 10**places)
     digits = f"{whole}.{part:0{places}}".rstrip("0").rstrip(".")
     return f"-{digits}" if units < 0 else digits
 
 
-def percent(rate: Fraction, places: int = 2, *, up: bool = False) -> str:
-    """A rate as a percentage, cut downward so that it never appears to reach a bar it misses."""
+def percent(
+    rate: Fraction, places: int = 2, *, up: bool | None = None, bar: Fraction | None = None
+) -> str:
+    """A rate as a percentage. One that misses `bar`, or any rung's bar, never prints as on it."""
+    if up is None and (nearest := Fraction(decimal_text(100 * rate, places)) / 100) > rate:
+        on_a_rung = nearest % Fraction(1, 20) == 0 and nearest >= Fraction(1, 4)
+        if on_a_rung or (bar is not None and rate < bar <= nearest):
+            up = False
     return decimal_text(100 * rate, places, up=up) + "%"
 
 

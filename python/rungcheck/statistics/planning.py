@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rungcheck_scoring import bars
-
+from rungcheck.model import bars
 from rungcheck.model.errors import InputError
 from rungcheck.model.exact import read_rate
 from rungcheck.statistics.bounds import confident_rung, read_confidence

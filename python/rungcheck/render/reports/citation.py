@@ -61,7 +61,7 @@ class Citation:
     def lower_bound(self) -> str:
         bounds = self.certificate.score.bounds
         assert bounds is not None  # a report always asks for them
-        return f"{percent(bounds.mean_lower_bound)} at {exact_percent(bounds.level)}"
+        return f"{percent(bounds.mean_lower_bound, up=False)} at {exact_percent(bounds.level)}"
 
     @property
     def sections(self) -> tuple[Section, Section]:

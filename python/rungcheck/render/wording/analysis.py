@@ -35,16 +35,16 @@ def _bounds(score: Score, level: Level | None) -> Section:
     assert bounds is not None
     units = f"{bounds.unit}s are independent, and their number was fixed beforehand"
     rows = [
-        ("True mean on these tasks", units, percent(bounds.mean_lower_bound)),
+        ("True mean on these tasks", units, percent(bounds.mean_lower_bound, up=False)),
         (
             "True mean on new tasks like them",
             "tasks were drawn independently from those of interest"
             + ("; tasks that share a cluster count as one" if bounds.unit == "cluster" else ""),
-            percent(bounds.new_tasks_lower_bound),
+            percent(bounds.new_tasks_lower_bound, up=False),
         ),
     ]
     if bounds.weighted_lower_bound is not None:
-        weighted = percent(bounds.weighted_lower_bound)
+        weighted = percent(bounds.weighted_lower_bound, up=False)
         rows.insert(1, ("True weighted mean on these tasks", units, weighted))
     return Section(
         f"Bounds at {exact_percent(bounds.level)} confidence",

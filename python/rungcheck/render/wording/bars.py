@@ -89,7 +89,7 @@ def tasks_section(score: Score, most: int | None = None) -> Section:
 
 def interval_text(low: Fraction, high: Fraction) -> str:
     """An interval of rates, rounded outward."""
-    return f"{percent(low)} to {percent(high, up=True)}"
+    return f"{percent(low, up=False)} to {percent(high, up=True)}"
 
 
 def _rate_beside(rate: Fraction, bar: Fraction) -> str:

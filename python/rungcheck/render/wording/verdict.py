@@ -118,7 +118,7 @@ def _statistics(score: Score) -> str:
         return "None claimed: the verdict is about observed rates. --confidence adds bounds."
     return (
         f"With {exact_percent(bounds.level)} confidence, if {bounds.unit}s are independent, the "
-        f"true mean on these tasks is at least {percent(bounds.mean_lower_bound)}. "
+        f"true mean on these tasks is at least {percent(bounds.mean_lower_bound, up=False)}. "
         f"Confident rung: {rung_text(bounds.confident_rung)}."
     )
 
