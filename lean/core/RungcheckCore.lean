@@ -2,3 +2,4 @@ import RungcheckCore.Answer
 import RungcheckCore.Bounds.Checker
 import RungcheckCore.Correct
 import RungcheckCore.Unconditional
+import RungcheckCore.Sequential

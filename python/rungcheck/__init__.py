@@ -31,6 +31,7 @@ _HOMES = {
     "statistics.comparison": "Comparison",
     "statistics.planning": "plan",
     "statistics.score": "Score",
+    "statistics.sequential": "Sequential",
 }
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
     from rungcheck.statistics.comparison import Comparison as Comparison
     from rungcheck.statistics.planning import plan as plan
     from rungcheck.statistics.score import Score as Score
+    from rungcheck.statistics.sequential import Sequential as Sequential
 else:
     _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
     __all__ = sorted(_HOME_OF)

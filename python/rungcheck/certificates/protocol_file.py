@@ -32,6 +32,8 @@ trials = {trials}
 # policy_hash = "sha256:..." # of the policy's weights
 # frozen_on = 2027-01-04     # policy-frozen cannot be attested if this is after disclosed_on
 # disclosed_on = 2027-01-11
+# sequential = true          # compare two policies, and stop before the planned trials if decided
+# measure = "score"          # or "success", the default: what that comparison is of
 
 [bars]
 # A rung (0 is a mean of 50%, and each adds 5%), or min_mean, min_rate, min_trials and min_tasks.
@@ -69,10 +71,15 @@ def _protocol(fields: dict[str, Any]) -> Protocol:
     if not (isinstance(tasks, list) and tasks):
         raise InputError("it lists no tasks; add a [[tasks]] table with a name for each")
     bars = choose_bars(given.pop("rung", None), **given)
-    usual = {"trials": fields.pop("trials", bars.min_trials)}
+    horizon = fields.pop("sequential", False)
+    share = max(horizon // len(tasks), 1) if type(horizon) is int else bars.min_trials
+    usual = {"trials": fields.pop("trials", share)}
     planned = [usual | (task if isinstance(task, dict) else {"name": task}) for task in tasks]
     fields.update(bars=bars, tasks=planned)
-    return Protocol(**fields)
+    if horizon is True:
+        checked = Protocol(tasks=fields["tasks"], bars=bars)
+        horizon = sum(task.trials for task in checked.tasks)
+    return Protocol(**fields, sequential=None if horizon is False else horizon)
 
 
 def protocol_text(tasks: Sequence[PlannedTask], bars: Thresholds, trials: int) -> str:

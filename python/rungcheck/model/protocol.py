@@ -14,7 +14,7 @@ from rungcheck.model.errors import InputError, listed
 from rungcheck.model.evaluation import check_size
 from rungcheck.model.exact import to_json
 from rungcheck.model.frozen import Frozen, Name
-from rungcheck.model.settings import read_confidence, read_seconds, read_weights
+from rungcheck.model.settings import Measure, read_confidence, read_seconds, read_weights
 from rungcheck.model.task import Count
 
 FORMAT = 1
@@ -28,7 +28,7 @@ Day = Annotated[date, Field(strict=True), BeforeValidator(_read_date)]
 
 
 class PlannedTask(Frozen):
-    """A task that must be run, exactly `trials` times."""
+    """A task that must be run, exactly `trials` times unless the protocol stops early."""
 
     name: Name
     trials: Annotated[Count, Field(ge=1)]
@@ -54,6 +54,10 @@ class Protocol(Frozen):
     policy_hash: Name | None = None
     frozen_on: Day | None = None
     disclosed_on: Day | None = None
+    sequential: Annotated[Count, Field(ge=1)] | None = None
+    """The horizon of a comparison that stops early: the most pairs, over all the tasks."""
+    measure: Measure | None = None
+    """What that comparison is of. Without it, success."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -63,6 +67,15 @@ class Protocol(Frozen):
             raise ValueError(f"these tasks are listed more than once: {listed(repeated)}")
         if self.weights is not None and {task.family for task in self.tasks} != set(self.weights):
             raise ValueError("weights need a family on every task, and one weight for each family")
+        if self.sequential is None:
+            if self.measure is not None:
+                raise ValueError("measure is for a comparison that stops early; add sequential")
+        elif {task.trials for task in self.tasks} != {self.sequential // len(self.tasks)}:
+            raise ValueError(
+                f"sequential allows {self.sequential:,} pairs, to be shared evenly among the "
+                "tasks, and the planned trials differ from that; give every task the same "
+                "trials, and write sequential = true"
+            )
         return self
 
     @property

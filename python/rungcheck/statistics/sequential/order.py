@@ -1,0 +1,96 @@
+"""Putting two policies' trials in the order in which they were paired."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from rungcheck.model.column import Column
+from rungcheck.model.errors import InputError, listed, option
+from rungcheck.model.evaluation import Evaluation
+from rungcheck.model.task import Task
+
+_DIGITS = re.compile(r"[0-9]+")
+_DECIMAL = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?")
+
+
+def require_trial_ids(evaluations: Mapping[str, Evaluation]) -> None:
+    """Refuse results read from a file with no trial ids, whose rows may have been sorted."""
+    for name, evaluation in evaluations.items():
+        for task in evaluation.tasks:
+            if task.outcomes and task.trial_ids is None:
+                raise InputError(
+                    f"{name!r} has no trial ids on {task.name!r}, so its trials have no order to "
+                    "replay; add a trial column that numbers them as they were run, or name "
+                    f"the one that does with {option('columns', 'trial=NAME')}"
+                )
+
+
+def in_order(evaluations: Mapping[str, Evaluation]) -> tuple[Evaluation, Evaluation]:
+    """The two evaluations, with trial `r` of each task being that of round `r`."""
+    if len(evaluations) != 2:
+        raise InputError(
+            f"a test that stops early takes two policies, not {len(evaluations)} "
+            f"({listed(list(evaluations))}); choose two with {option('policy', None)}"
+        )
+    every = {task.name for evaluation in evaluations.values() for task in evaluation.tasks}
+    for name, evaluation in evaluations.items():
+        if lacking := sorted(every - {task.name for task in evaluation.tasks}):
+            raise InputError(
+                f"the policies ran different tasks: {name!r} lacks {listed(lacking)}, "
+                "and a round is one pair on every task"
+            )
+    first, second = (
+        run.model_copy(update={"tasks": tuple(_ordered(name, task) for task in run.tasks)})
+        for name, run in evaluations.items()
+    )
+    for ours, theirs in zip(first.tasks, second.tasks, strict=True):
+        _check_partners(ours, theirs)
+    return first, second
+
+
+def _ordered(policy: str, task: Task) -> Task:
+    if task.outcomes is None:
+        raise InputError(
+            f"{policy!r} has only counts on {task.name!r}, so its trials have no order to replay; "
+            "give a log with a row for each trial"
+        )
+    if not isinstance(task.trial_ids, Column):
+        return task
+    ids = list(task.trial_ids)
+    # Text is stored in the order of its characters, which puts trial10 before trial2.
+    keys: Sequence[list[Decimal]]
+    if all(map(_DECIMAL.fullmatch, ids)):
+        keys = [[Decimal(trial)] for trial in ids]
+    elif len({_DIGITS.sub("0", trial) for trial in ids}) == 1:
+        keys = [list(map(Decimal, _DIGITS.findall(trial))) for trial in ids]
+    else:
+        raise InputError(
+            f"the trial ids of {policy!r} on {task.name!r} give no order: {listed(ids, 3)}; "
+            "number the trials as they were run"
+        )
+    order = sorted(range(len(ids)), key=keys.__getitem__)
+
+    def moved(cells: Sequence[str]) -> list[str]:
+        return [cells[place] for place in order]
+
+    return task._replace(
+        outcomes="".join(moved(task.outcomes)),
+        trial_ids=Column.of(moved(ids)),
+        details=tuple((kind, Column.of(moved(list(cells)))) for kind, cells in task.details),
+    )
+
+
+def _check_partners(ours: Task, theirs: Task) -> None:
+    """Ids are shared by the two trials of a pair, or by none, as with one running number."""
+    if ours.trial_ids == theirs.trial_ids:
+        return
+    left, right = (list(map(str, task.trial_ids or ())) for task in (ours, theirs))
+    if set(left).isdisjoint(right):
+        return
+    for one, other in zip(left, right, strict=False):
+        if one != other:
+            raise InputError(
+                f"on {ours.name!r} only one policy has the trial "
+                f"{other if one in right else one!r}, so the later ones cannot be paired; "
+                "put the missing trial back"
+            )

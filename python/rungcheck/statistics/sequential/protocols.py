@@ -1,0 +1,65 @@
+"""Holding a test that stops early to the protocol that planned it."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from rungcheck.model.attestations import Attestations
+from rungcheck.model.conformance import check_conformance, with_planned_families
+from rungcheck.model.errors import InputError, option
+from rungcheck.model.evaluation import Evaluation
+from rungcheck.model.protocol import Protocol
+from rungcheck.model.settings import Measure
+from rungcheck.statistics.sequential.replaying import Replay, replay
+
+_USUAL_CONFIDENCE = Fraction(95, 100)
+
+
+def replay_by_protocol(
+    evaluations: Mapping[str, Evaluation],
+    protocol: Protocol,
+    pairs: int | None = None,
+    confidence: Fraction | None = None,
+    measure: Measure | None = None,
+) -> Replay:
+    """Replay a run as its protocol fixes, and refuse it unless it ended by the rule.
+
+    Any of `pairs`, `confidence` and `measure` that the user gave must be the protocol's.
+    """
+    if protocol.sequential is None:
+        raise InputError(
+            "the protocol does not plan to stop early; that takes `sequential = true` in it, "
+            "before any trial is run"
+        )
+    level, measured = protocol.confidence or _USUAL_CONFIDENCE, protocol.measure or "success"
+    for name, given, fixed in (
+        ("sequential", pairs, protocol.sequential),
+        ("confidence", confidence, level),
+        ("measure", measure, measured),
+    ):
+        if given not in (None, fixed):
+            raise InputError(
+                f"{option(name, None)} conflicts with the protocol's {fixed}; leave it out"
+            )
+    for name, evaluation in evaluations.items():
+        try:
+            run = with_planned_families(evaluation, protocol)
+            check_conformance(_cut_short(protocol, run), run, protocol.bars, Attestations())
+        except InputError as error:
+            raise InputError(f"for {name!r}, {error}") from None
+    found = replay(evaluations, protocol.sequential, level, measured)
+    if found.status == "go_on":
+        raise InputError(
+            f"the results do not follow the protocol: they end after {found.pairs_seen:,} of "
+            f"{found.horizon:,} pairs, where the rule says to go on"
+        )
+    return found
+
+
+def _cut_short(protocol: Protocol, evaluation: Evaluation) -> Protocol:
+    """The protocol with no more trials than were run. The rule says whether those are enough."""
+    run = {task.name: task.trials for task in evaluation.tasks}
+    tasks = tuple(
+        task.model_copy(update={"trials": min(task.trials, run.get(task.name, task.trials))})
+        for task in protocol.tasks
+    )
+    return protocol.model_copy(update={"tasks": tasks})
