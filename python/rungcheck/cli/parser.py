@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 
 from rungcheck import __version__
-from rungcheck.cli import options, planning, reading
+from rungcheck.cli import options, planning, reading, recording
 
 _EXIT_CODES = """\
 exit codes:
@@ -83,6 +83,9 @@ def build_parser() -> argparse.ArgumentParser:
 
     does = "the chance of passing a rung at a supposed true rate, and the trials that it takes"
     command("plan", "planning", does, planning.add_options, options.json)
+
+    does = "run two policies side by side at the bench, and stop as soon as one is better"
+    command("record", "recording", does, recording.add_options)
 
     does = "how well simulated rates track real ones across policies (not certified)"
     command("agreement", "statistics", does, options.agreeing, options.json)
