@@ -2,49 +2,77 @@
 
 from fractions import Fraction
 
-from rungcheck.model.bars import rung
+from rungcheck.model.errors import option
 from rungcheck.model.exact import exact_percent, percent
 from rungcheck.render.wording.sections import Section, Table, counted
-from rungcheck.statistics.planning import MAX_PLANNED_TRIALS, POWER, Plan
+from rungcheck.statistics.planning import ComparisonPlan, Plan
+from rungcheck.statistics.planning.passing import MAX_PLANNED_TRIALS
+from rungcheck.statistics.planning.trials import POWER
+from rungcheck.statistics.unconditional import MAX_TRIALS
+
+_HEADER = "Goal", "Chance", "Trials a task needed", "For a chance of"
+_ASSUMED = "This assumes independent trials and the same rate on every task. Not certified."
 
 
-def plan_section(plan: Plan) -> Section:
-    """The chance of each way of passing, and the trials that make it likely."""
-    level, needs = exact_percent(plan.confidence), rung(plan.rung)
+def plan_section(plan: Plan | ComparisonPlan) -> Section:
+    """The chance of each goal, and the trials that make it likely."""
+    size = f"{counted(plan.tasks, 'task')} of {counted(plan.trials, 'trial')}"
+    return _passing(plan, size) if isinstance(plan, Plan) else _comparison(plan, size)
 
-    def row(goal: str, chance: float, wanted: Fraction, trials: int | None) -> tuple[str, ...]:
-        shown = "over 99.9%" if chance > 0.999 else percent(Fraction(str(chance)), 1)
-        return goal, shown, f"{trials:,}" if trials else "none", exact_percent(wanted)
 
+def _passing(plan: Plan, size: str) -> Section:
+    bars, level = plan.bars, exact_percent(plan.confidence)
+    shown = "Lower bound meets the mean bar" if bars.rung is None else "Confident rung"
     rows = (
-        row(
+        _row(
             "Observed rates meet the bars",
             plan.chance_of_passing,
-            plan.confidence,
             plan.trials_to_pass,
+            plan.confidence,
         ),
-        row(
-            f"Confident rung at {level}",
+        _row(
+            f"{shown} at {level}",
             plan.chance_of_confident_rung,
-            POWER,
             plan.trials_for_confident_rung,
+            POWER,
         ),
     )
-    if plan.tasks < needs.min_tasks:
-        why = f"Every rung needs {needs.min_tasks} tasks. "
-    elif plan.rate <= needs.min_mean and not plan.trials_for_confident_rung:
-        why = f"More trials help only a rate above the bar of {exact_percent(needs.min_mean)}. "
-    else:
+    highest = max(bars.min_mean, bars.min_rate)
+    if plan.tasks < bars.min_tasks:
         why = (
-            ""
-            if plan.trials_for_confident_rung
-            else f"The search stops at {MAX_PLANNED_TRIALS:,} trials. "
+            f"These bars need {bars.min_tasks:,} tasks; to plan for {plan.tasks:,}, add "
+            f"{option('min_tasks', str(plan.tasks))}. "
         )
-    return Section(
-        f"Rung {plan.rung} at a true rate of {exact_percent(plan.rate)}, with "
-        f"{counted(plan.tasks, 'task')} of {counted(plan.trials, 'trial')}",
-        (
-            Table(("Goal", "Chance", "Trials a task needed", "For a chance of"), rows),
-            f"{why}This assumes independent trials and the same rate on every task. Not certified.",
-        ),
+    elif plan.trials_for_confident_rung:
+        why = ""
+    elif plan.rate <= highest:
+        why = f"More trials help only a rate above the bar of {exact_percent(highest)}. "
+    else:
+        why = f"The search stops at {MAX_PLANNED_TRIALS:,} trials. "
+    label = bars.label.capitalize()
+    if bars.rung is None:
+        mean, floor = exact_percent(bars.min_mean), exact_percent(bars.min_rate)
+        label = f"A mean of {mean} and a floor of {floor},"
+    title = f"{label} at a true rate of {exact_percent(plan.rate)}, with {size}"
+    return Section(title, (Table(_HEADER, rows), why + _ASSUMED))
+
+
+def _comparison(plan: ComparisonPlan, size: str) -> Section:
+    goal = f"The better policy is shown at {exact_percent(plan.confidence)}"
+    if plan.rate == plan.against:
+        why = "Neither is better, so these are chances of naming a given one in error. "
+    else:
+        why = "" if plan.trials_for_power else f"The search stops at {MAX_TRIALS:,} trials. "
+    early = (
+        f"Stopping early, with at most {counted(plan.tasks * plan.trials, 'pair')}: expect "
+        f"{plan.mean_pairs:,.0f}, and a chance of {plan.sequential_power:.0%} "
+        f"(from {plan.simulated_runs:,} simulated runs)."
     )
+    rates = f"{exact_percent(plan.rate)} against {exact_percent(plan.against)}"
+    table = Table(_HEADER, (_row(goal, plan.power, plan.trials_for_power, POWER),))
+    return Section(f"True rates of {rates}, each with {size}", (table, early, why + _ASSUMED))
+
+
+def _row(goal: str, chance: float, trials: int | None, wanted: Fraction) -> tuple[str, ...]:
+    shown = "over 99.9%" if chance > 0.999 else percent(Fraction(str(chance)), 1)
+    return goal, shown, f"{trials:,}" if trials else "none", exact_percent(wanted)

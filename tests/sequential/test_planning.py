@@ -1,0 +1,69 @@
+"""Plans, against SciPy and against what the other commands then do."""
+
+import itertools
+
+import pytest
+from scipy.stats import binom
+
+import rungcheck
+from rungcheck import InputError
+from rungcheck.statistics.planning.trials import enough
+
+
+def test_a_rung(cli):
+    """A true 89% passes the 90% rung one time in six, and no number of trials makes it likely."""
+    lucky = cli("plan", "--rate", "89%", "--json").json
+    assert lucky["chance_of_passing"] == pytest.approx(binom.sf(899, 1000, 0.89), abs=1e-6)
+    assert (lucky["trials_to_pass"], lucky["trials_for_confident_rung"]) == (None, None)
+    assert (lucky["rung"], lucky["certified"]) == (8, False)
+    needed = rungcheck.plan(0.92).trials_for_confident_rung
+    chances = [
+        rungcheck.plan(0.92, trials=n).chance_of_confident_rung for n in (needed - 1, needed)
+    ]
+    assert chances[0] < 0.8 <= chances[1]
+    assert "Not certified" in cli("plan", "--rate", "1", "--rung", 10).out
+
+
+def test_too_few_tasks_names_the_option(cli):
+    assert rungcheck.plan(1, tasks=49).chance_of_passing == 0
+    assert "--min-tasks 1" in cli("plan", "--rate", "90%", "--tasks", 1).out
+
+
+def test_custom_bars(cli):
+    found = cli("plan", "--rate", "90%", "--min-mean", "80%", "--min-tasks", 1, "--json").json
+    assert (found["rung"], found["tasks"], found["trials"]) == (None, 1, 20)
+    assert found["chance_of_passing"] == pytest.approx(binom.sf(15, 20, 0.9))
+    bars = rungcheck.Thresholds(min_mean=0, min_rate=0.5, min_trials=4, min_tasks=3)
+    floors = binom.sf(1, 4, 0.6) ** 3
+    assert rungcheck.plan(0.6, bars=bars).chance_of_passing == pytest.approx(floors)
+
+
+def test_mean_pairs_are_those_of_sequential(cli):
+    options = "--tasks", 1, "--trials", 200, "--confidence", "90%", "--json"
+    found = cli("plan", "--rate", "50%", "--against", "90%", *options).json
+    assert found["mean_pairs"] == pytest.approx(23, rel=0.05)
+    assert found["sequential_power"] > 0.99
+
+
+def test_trials_for_power():
+    needed = rungcheck.plan(0.9, against=0.5, tasks=1).trials_for_power
+    powers = [
+        rungcheck.plan(0.9, against=0.5, tasks=1, trials=n).power for n in (needed - 1, needed)
+    ]
+    assert powers[0] < 0.8 <= powers[1]
+    alike = rungcheck.plan(0.5, against=0.5, tasks=1, trials=10)
+    assert alike.trials_for_power is None and alike.power <= 0.025
+
+
+@pytest.mark.parametrize(
+    "options", [{"against": 0.5, "rung": 8}, {"against": 2}, {"trials": 0}, {"tasks": 10**6}]
+)
+def test_a_plan_that_makes_no_sense_is_refused(options):
+    with pytest.raises(InputError):
+        rungcheck.plan(0.9, **options)
+
+
+def test_the_search_finds_the_edge_from_any_guess():
+    for edge, guess in itertools.product([1, 3, 20, 21, 499, 500, 501], [0, 2, 20, 300, 900]):
+        expected = max(edge, 3) if edge <= 500 else None
+        assert enough(edge.__le__, 3, 500, guess) == expected
