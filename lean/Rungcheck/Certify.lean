@@ -1,6 +1,7 @@
 import Rungcheck.Bounds.Covered
 import Rungcheck.Equivalence
 import Rungcheck.Statement
+import Rungcheck.Unconditional
 import RungcheckCore
 
 /-!

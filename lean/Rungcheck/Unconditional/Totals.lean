@@ -1,0 +1,122 @@
+import Rungcheck.Bounds.Binomial
+import Rungcheck.Bounds.Independent
+import Rungcheck.Equivalence
+import Rungcheck.Statement
+import Rungcheck.Unconditional.Worst
+import RungcheckCore.Correct
+import RungcheckCore.Unconditional
+
+/-!
+# From an evaluation to its total count
+
+## Lemmas
+
+* `successes_eq`: data that the checker finds balanced has equal trial counts, and the checker's
+  total is that of the evaluation which the data records.
+* `hasMeanRate_successes` and `hasMeanRate_failures`: with equal trial counts, the binomial bounds
+  the tails of both totals.
+-/
+
+noncomputable section
+
+namespace Rungcheck.Unconditional
+
+open Bounds OpenSpur.Problems.GeneralistRobotManipulation
+
+variable {n : ℕ} {trials : Fin n → ℕ} {law : Law (Trial trials → Bool)} {rate : Fin n → ℝ}
+
+/-- There is a task, and all the tasks have one positive number of trials. -/
+def EqualTrials (trials : Fin n → ℕ) : Prop := 0 < n ∧ ∃ each, 0 < each ∧ ∀ i, trials i = each
+
+/-- The successes of all the tasks together. -/
+def wins (outcome : Trial trials → Bool) : ℕ := (Finset.univ.filter fun t => outcome t).card
+
+theorem successes_eq {data : List Block} {outcome : Trial trials → Bool}
+    (records : Records data (evaluation outcome)) (even : balanced data) :
+    EqualTrials trials ∧ successes data = ⟨wins outcome, ∑ i, trials i, n.beq 1⟩ := by
+  simp only [balanced, Bool.and_eq_true, every_iff, Nat.ble_eq, Nat.beq_eq] at even
+  obtain ⟨pos, even⟩ := even
+  have sound (b) (mem : b ∈ data) := b.sound_of_wellFormed (even b mem).1
+  obtain ⟨rfl, fits⟩ := records
+  have tally (i) := Core.tally_of_fits (t := ⟨trials i, fun j => outcome ⟨i, j⟩⟩) (fits i)
+  have each (i) : trials i = trialsEach data := (tally i).1.trans <|
+    forall_mem_rows (p := (·.trials = trialsEach data)).mpr
+      (fun b mem i _ => (Block.trials_row i).trans (even b mem).2) _ (List.getElem_mem _)
+  have nonempty : 0 < (rows data).length := by
+    obtain _ | ⟨b, rest⟩ := data
+    · exact pos
+    · simpa [rows_cons] using .inl (sound b List.mem_cons_self).nonempty
+  have sum : fold (fun b rest => b.successes.add rest) 0 data =
+      ((rows data).map Row.successes).sum := by
+    clear * - sound
+    induction data with
+    | nil => rfl
+    | cons b rest ih =>
+      rw [fold_cons, ih fun c mem => sound c (.tail _ mem), rows_cons, List.map_append,
+        List.sum_append, (sound b List.mem_cons_self).successes_eq, List.map_map]
+      rfl
+  refine ⟨⟨nonempty, _, pos, each⟩, ?_⟩
+  rw [successes, sum, taskCount_eq, wins, ← sum_successCount, ← List.ofFn_getElem_eq_map,
+    List.ofFn_eq_map]
+  congr 1
+  · exact Finset.sum_congr (s₁ := Finset.univ) rfl fun i _ => (tally i).2.symm
+  · simp [each]
+
+private theorem sum_trials {M : Type} [AddCommMonoid M] (f : Fin n → M) :
+    ∑ t : Trial trials, f t.1 = ∑ i, trials i • f i :=
+  (Finset.sum_sigma Finset.univ (fun _ => Finset.univ) _).trans (by simp)
+
+private theorem card_trials : (Finset.univ : Finset (Trial trials)).card = ∑ i, trials i := by
+  rw [Finset.card_eq_sum_ones, sum_trials fun _ => 1]
+  simp
+
+/-- The number of trials with one of the two outcomes, which on task `i` has the chance `r i`. -/
+private theorem hasMeanRate (independent : Independent law id id) (equal : EqualTrials trials)
+    (counted : Bool → Bool) {r : Fin n → ℝ}
+    (chance : ∀ t, law.chance (fun outcome => counted (outcome t)) = r t.1) :
+    HasMeanRate law (fun outcome => (Finset.univ.filter fun t => counted (outcome t)).card)
+      (∑ i, trials i) (n.beq 1) ((∑ i, r i) / n) := by
+  obtain ⟨tasks, each, pos, equal⟩ := equal
+  have n_pos : (0 : ℝ) < n := Nat.cast_pos.mpr tasks
+  have valid (i) : 0 ≤ r i ∧ r i ≤ 1 := by
+    rw [← chance ⟨i, 0, equal i ▸ pos⟩]
+    exact ⟨law.chance_nonneg _,
+      (law.expect_mono fun _ => by split <;> simp).trans_eq (law.expect_const 1)⟩
+  have nonneg := div_nonneg (Finset.sum_nonneg fun i (_ : i ∈ Finset.univ) => (valid i).1) n_pos.le
+  refine ⟨nonneg, (div_le_one₀ n_pos).mpr ?_, fun _ => card_trials ▸ Finset.card_filter_le ..,
+    fun p k above le_one guard => ?_⟩
+  · simpa using Finset.sum_le_sum fun i (_ : i ∈ Finset.univ) => (valid i).2
+  have counts := independent.expect_count Finset.univ (fun _ => counted)
+    fun s => @ite _ (k ≤ s) (Classical.propDecidable _) 1 0
+  rw [← card_trials, ← Finset.length_toList] at guard ⊢
+  refine counts.trans_le ?_
+  obtain one | guard := guard
+  · obtain rfl := Nat.eq_of_beq_eq_true one
+    have mean : (∑ i, r i) / (1 : ℕ) = r 0 := by simp
+    exact (chance_eq_tail (law := fun _ => law) (success := fun t outcome => counted (outcome t))
+      (fun t _ => (chance t).trans (congrArg r (Subsingleton.elim _ 0))) k).trans_le
+      (tail_mono (valid 0).1 (mean ▸ above) le_one ..)
+  refine chance_le_tail (law := fun _ => law) (success := fun t outcome => counted (outcome t))
+    (nonneg.trans above) le_one ?_ guard
+  rw [Finset.sum_map_toList, Finset.length_toList, card_trials]
+  simp only [chance, sum_trials r, Finset.sum_const, Finset.card_univ, Fintype.card_fin, equal,
+    Finset.sum_nsmul]
+  rw [div_le_iff₀ n_pos] at above
+  rw [nsmul_eq_mul, smul_eq_mul, Nat.cast_mul]
+  linarith [mul_le_mul_of_nonneg_left above each.cast_nonneg]
+
+theorem hasMeanRate_successes (h : TrueRates law rate) (equal : EqualTrials trials) :
+    HasMeanRate law wins (∑ i, trials i) (n.beq 1) ((∑ i, rate i) / n) :=
+  hasMeanRate h.independent equal id h.chance
+
+theorem hasMeanRate_failures (h : TrueRates law rate) (equal : EqualTrials trials) :
+    HasMeanRate law (∑ i, trials i - wins ·) (∑ i, trials i) (n.beq 1) (1 - (∑ i, rate i) / n) := by
+  have := hasMeanRate h.independent equal not (r := fun i => 1 - rate i) fun t => by
+    rw [← h.chance, ← Law.chance_not]; simp
+  convert this using 2 with outcome
+  · rw [← card_trials, wins, ← Finset.card_filter_add_card_filter_not (s := Finset.univ)
+      (fun t => outcome t)]
+    simp
+  · simp [sub_div, equal.1.ne']
+
+end Rungcheck.Unconditional
