@@ -1,0 +1,133 @@
+"""The interval covers, by exact enumeration, and its p-value and power agree with it."""
+
+from fractions import Fraction
+from functools import cache, reduce
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binom
+
+from rungcheck.statistics.unconditional import (
+    LEAST_P_VALUE,
+    MAX_TRIALS,
+    Totals,
+    interval,
+    totals,
+    wins,
+)
+from rungcheck.statistics.unconditional_power import power
+from synthetic import counted
+
+ALPHA = Fraction(1, 20)
+RATES = 0, 0.03, 0.2, 0.5, 0.7, 0.95, 1
+
+
+@cache
+def every_interval(first, second, alpha):
+    """The ends and the p-value at each pair of totals, for two designs of (tasks, trials)."""
+    ours, theirs = ([Totals(k, t * n, t) for k in range(t * n + 1)] for t, n in (first, second))
+    found = [[interval(a, b, alpha) for b in theirs] for a in ours]
+    return [
+        np.array([[float(getattr(figures, name)) for figures in row] for row in found])
+        for name in ("lower", "upper", "p_value")
+    ]
+
+
+def laws(tasks, trials):
+    """Each mean rate and the chances of each total, over many choices of the tasks' rates."""
+    choices = {tuple(sorted(rates)) for rates in product(RATES, repeat=tasks)}
+    choices = sorted(choices | {(rate / 50,) * tasks for rate in range(51)})
+    each = ([binom.pmf(range(trials + 1), trials, rate) for rate in rates] for rates in choices)
+    chances = [reduce(np.convolve, tasks) for tasks in each]
+    return list(zip(np.mean(choices, axis=1), chances, strict=True))
+
+
+DESIGNS = [((1, 9), (1, 6), ALPHA), ((2, 5), (3, 3), ALPHA), ((2, 3), (1, 8), Fraction(1, 2))]
+
+
+@pytest.mark.parametrize(("first", "second", "alpha"), DESIGNS)
+def test_each_end_misses_at_most_half_the_risk(first, second, alpha):
+    """And for one task it comes near to that, so the risk is not wasted."""
+    lower, upper, _ = every_interval(first, second, alpha)
+    worst = max(
+        ours @ missed @ theirs
+        for (p, ours), (q, theirs) in product(laws(*first), laws(*second))
+        for missed in (lower > p - q + 1e-12, upper < p - q - 1e-12)
+    )
+    assert (0.9 if first[0] == 1 else 0.2) * alpha / 2 < worst <= alpha / 2
+
+
+@pytest.mark.parametrize(("first", "second", "alpha"), DESIGNS)
+def test_small_p_values_are_rare_at_equal_means(first, second, alpha):
+    """That holds too where the policies differ on each task, in opposite ways."""
+    p_values = every_interval(first, second, alpha)[2]
+    both = product(laws(*first), laws(*second))
+    equal = [(ours, theirs) for (p, ours), (q, theirs) in both if abs(p - q) < 1e-12]
+    for level in np.unique(p_values):
+        assert max(ours @ (p_values <= level) @ theirs for ours, theirs in equal) <= level + 1e-12
+
+
+@st.composite
+def close_calls(draw):
+    """Two totals that are up to five standard errors apart."""
+    tasks, trials = draw(st.sampled_from([1, 4, 40])), draw(st.integers(1, 50))
+    total = tasks * trials
+    first, reach = draw(st.integers(0, total)), int(4 * total**0.5)
+    second = draw(st.integers(max(0, first - reach), min(total, first + reach)))
+    return Totals(first, total, tasks), Totals(second, total, tasks)
+
+
+@given(close_calls(), st.sampled_from([ALPHA, Fraction(1, 3), Fraction(1, 1820)]))
+def test_the_figures_agree(pair, alpha):
+    """The p-value and `wins` say what the ends say, and the order of the policies only mirrors."""
+    first, second = pair
+    figures, mirrored = (
+        interval(*pair, alpha, quick=True),
+        interval(second, first, alpha, quick=True),
+    )
+    observed = Fraction(first.successes - second.successes, first.trials)
+    assert -1 <= figures.lower <= observed <= figures.upper <= 1
+    assert (figures.p_value <= alpha) == (figures.lower > 0 or figures.upper < 0)
+    assert wins(first, second, alpha, quick=True) == (figures.lower > 0)
+    assert (mirrored.lower, mirrored.upper) == (-figures.upper, -figures.lower)
+    assert mirrored.p_value == figures.p_value
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "ends", "p_value"),
+    [
+        ((18, 20, 1), (10, 20, 1), ("0.1137", "0.6510"), "0.0072"),
+        ((1942, 2000, 40), (1900, 2000, 40), ("0.0083", "0.0343"), "0.0012"),
+        ((500, 500, 10), (460, 500, 10), ("0.0555", "0.1106"), "1.4e-9"),
+        ((500, 500, 10), (0, 500, 10), ("0.9905", "1"), LEAST_P_VALUE),
+    ],
+)
+def test_every_machine_finds_the_same_figures(first, second, ends, p_value):
+    """A stored study's figures can be worked out again anywhere."""
+    figures = interval(Totals(*first), Totals(*second), ALPHA)
+    assert (figures.lower, figures.upper, figures.p_value) == tuple(map(Fraction, (*ends, p_value)))
+
+
+def test_the_design_alone_says_whether_the_method_fits():
+    """It takes equal, positive counts up to the limit."""
+    assert totals(counted((3, 5), (0, 5)).tasks) == Totals(3, 10, 2)
+    assert totals(counted((0, MAX_TRIALS)).tasks)
+    for counts in [(3, 5), (3, 6)], [(0, 0)], [(0, MAX_TRIALS + 1)]:
+        assert totals(counted(*counts).tasks) is None
+    assert totals([]) is None
+
+
+@pytest.mark.parametrize(("rates", "tasks", "trials"), [((0.9, 0.5), 1, 14), ((0.8, 0.55), 4, 11)])
+def test_power_is_the_chance_of_a_lower_end_above_zero(rates, tasks, trials):
+    """Against the sum over every likely outcome."""
+    n = tasks * trials
+    ours, theirs = (binom.pmf(range(n + 1), n, rate) for rate in rates)
+    exact = sum(
+        ours[a] * theirs[b]
+        for a, b in product(range(n + 1), repeat=2)
+        if ours[a] * theirs[b] > 1e-6 and wins(Totals(a, n, tasks), Totals(b, n, tasks), ALPHA)
+    )
+    assert power(*map(Fraction, rates), tasks, trials, ALPHA) == pytest.approx(exact, abs=0.003)
