@@ -84,7 +84,7 @@ def test_any_design(lean, first, second, odds, quick):
 def test_the_largest_design(lean):
     """The most trials that the method takes, against fewer."""
     first = counted(*[(MAX_TRIALS // 101, MAX_TRIALS // 100)] * 100)
-    second = counted((4950, 5000))
+    second = counted((19_800, 20_000))
     assert accepts(lean, first, second, found(first, second, quick=True))
 
 

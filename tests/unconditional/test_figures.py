@@ -15,6 +15,7 @@ from rungcheck.statistics.unconditional import (
     MAX_TRIALS,
     Totals,
     interval,
+    suits,
     totals,
     wins,
 )
@@ -118,6 +119,8 @@ def test_the_design_alone_says_whether_the_method_fits():
     for counts in [(3, 5), (3, 6)], [(0, 0)], [(0, MAX_TRIALS + 1)]:
         assert totals(counted(*counts).tasks) is None
     assert totals([]) is None
+    assert suits(Totals(0, MAX_TRIALS, 1), Totals(0, 20_000, 1))
+    assert not suits(Totals(0, 50, 1), Totals(0, MAX_TRIALS, 1))
 
 
 @pytest.mark.parametrize(("rates", "tasks", "trials"), [((0.9, 0.5), 1, 14), ((0.8, 0.55), 4, 11)])
