@@ -46,6 +46,11 @@ def test_the_order_within_pairs_is_random_and_the_tasks_take_turns(record):
     assert pairs == {("old", "new"), ("new", "old")}
 
 
+def test_undone_pairs_count_for_nothing(record):
+    run = record(["no"] * 4 + ["undo"] * 4 + ["no"] * 6, "--pairs", 3)
+    assert "Stop after 3 pairs" in run.out and len(rows()) == 6
+
+
 def test_nothing_said_depends_on_the_answers(record):
     record([])
     first = record(["yes", "no", "no", "no", "yes"]).out

@@ -186,6 +186,15 @@ def test_the_kernel_reaches_pythons_result_and_no_other(lean):
     assert lean.level == "spec" or len(seen) == 9
 
 
+def test_the_kernel_agrees_after_a_late_hand_over(lean):
+    """The walk has seen losses and spent much of its risk, and small leads then decide slowly."""
+    first, second = [1, 0] * 8 + [1] + [Fraction(1, 5)] * 83, [0, 1] * 8 + [0] * 84
+    both = runs(a=[first], b=[second])
+    found = replay(both, 100, Fraction(1, 2), "score")
+    assert (found.method, found.better) == ("sign walk, then mixed bets", "a")
+    assert kernel_agrees(lean, both, found)
+
+
 def test_a_result_that_the_kernel_rejects_is_not_issued(lean):
     both = runs(a=[[1] * 9], b=[[0] * 9])
     found = replay(both, 50, LEVEL)

@@ -13,6 +13,8 @@ from rungcheck.statistics.sequential.design import Score
 from rungcheck.statistics.sequential.order import in_order
 from rungcheck.statistics.sequential.replaying import logged_pairs
 from rungcheck_bridge.sequential import Ending, Pair, Test
+from rungcheck_bridge.sources import Level
+from rungcheck_bridge.terms import Theorem
 
 MAX_PROVED_PAIRS = 10_000
 """The kernel keeps every step until the end of a theorem."""
@@ -34,6 +36,11 @@ def prove_replay(lean: Lean, evaluations: Mapping[str, Evaluation], replay: Repl
 
 def kernel_agrees(lean: Lean, evaluations: Mapping[str, Evaluation], replay: Replay) -> bool:
     """Whether the kernel proves that these results give the replay's decision and `stopped_at`."""
+    return lean.prove(replay_theorem(lean.library.level, evaluations, replay)) is not None
+
+
+def replay_theorem(level: Level, evaluations: Mapping[str, Evaluation], replay: Replay) -> Theorem:
+    """The theorem, about `first` and `second : List Block` and `log : Sequential.Log`."""
     runs = in_order({name: evaluations[name] for name in (replay.first, replay.second)})
     scores = None
     if replay.measure == "score":
@@ -45,7 +52,7 @@ def kernel_agrees(lean: Lean, evaluations: Mapping[str, Evaluation], replay: Rep
         ending = Ending.goOn if replay.status == "go_on" else Ending.usedUp
     else:
         ending = Ending.firstBetter if replay.better == replay.first else Ending.secondBetter
-    return lean.prove(test.theorem(ending, replay.stopped_at, lean.library.level)) is not None
+    return test.theorem(ending, replay.stopped_at, level)
 
 
 def _pair(first: Score, second: Score) -> Pair:

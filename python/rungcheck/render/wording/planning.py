@@ -65,8 +65,8 @@ def _comparison(plan: ComparisonPlan, size: str) -> Section:
         why = "" if plan.trials_for_power else f"The search stops at {MAX_TRIALS:,} trials. "
     early = (
         f"Stopping early, with at most {counted(plan.tasks * plan.trials, 'pair')}: expect "
-        f"{plan.mean_pairs:,.0f}, and a chance of {plan.sequential_power:.0%} "
-        f"(from {plan.simulated_runs:,} simulated runs)."
+        f"to use {plan.mean_pairs:,.0f}. It names that policy in {plan.sequential_power:.1%} of "
+        f"{plan.simulated_runs:,} simulated runs."
     )
     rates = f"{exact_percent(plan.rate)} against {exact_percent(plan.against)}"
     table = Table(_HEADER, (_row(goal, plan.power, plan.trials_for_power, POWER),))
