@@ -43,7 +43,7 @@ def test_unfinished_runs(tmp_path):
     cut = "".join(list(writers.libero_lines(LOGS))[:-2])
     assert_unfinished(save(tmp_path / "log", cut), "stops in task 2")
     assert_unfinished(writers.libero(tmp_path, LOGS, suite="libero_90"), "2 of the 90 tasks")
-    assert_unfinished(writers.lerobot(tmp_path, LOGS, "libero_10"), "2 of the 10 tasks")
+    assert read(writers.lerobot(tmp_path, LOGS, "libero_10")).caveats == ("part_of_suite",)
     folder = writers.harness(tmp_path / "shards", LOGS, 2)
     assert_unfinished(folder / "b_shard0of2.json", "1 of the run's 2 shards")
 
@@ -66,7 +66,7 @@ def test_lerobot_old_layout(tmp_path):
     evaluation = read(save(tmp_path / "eval_info.json", json.dumps(info)))
     [task] = evaluation.tasks
     assert (task.name, task.outcomes, task.trial_ids) == (UNNAMED, "10", range(1000, 1002))
-    assert "pc_success as 75.0%" in evaluation.notes[0]
+    assert evaluation.caveats == ("total_differs",)
 
 
 def test_robotwin_configurations(tmp_path):

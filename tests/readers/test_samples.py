@@ -56,5 +56,5 @@ def test_sample(shared, number):
     assert ("incomplete" in evaluation.caveats) == given["allow_incomplete"]
     assert ("trials_assumed" in evaluation.caveats) == bool(given["trials"])
     # The published average of this one column is 88.66, while its rows give 88.52.
-    misstated = any("do not give" in note for note in evaluation.notes)
+    misstated = "total_differs" in evaluation.caveats
     assert misstated == (given["policy"] == "Motus Easy")

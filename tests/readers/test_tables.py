@@ -2,18 +2,13 @@
 
 import pytest
 
-from readers.writers import save
 from rungcheck.model.errors import InputError
 from rungcheck.readers import read, read_policies
 from rungcheck.readers.names import UNNAMED
-from rungcheck.readers.tables import LINE, load_table
+from rungcheck.readers.files import File
+from rungcheck.readers.tables.load import load_table
 
 A = {"a": (1, 2)}
-
-
-@pytest.fixture
-def sheet(tmp_path):
-    return lambda text, name="t.csv": save(tmp_path / name, text.replace(" / ", "\n") + "\n")
 
 
 @pytest.mark.parametrize(
@@ -79,7 +74,7 @@ def test_understood(sheet, text, options, counts):
         ("task,rate / a,1.3%", {"trials": 100}, "fits no count"),
         ("task,rate / a,88%", {"trials": 1000}, "any count from 875 to 885"),
         ("task,ours / a,10 / b,20", {"trials": 20}, "may be counts or rates"),
-        ("task,score / a,0.5", {"trials": 2}, "no per-task results"),
+        ("task,score / a,0.5", {"trials": 2}, "none of the columns .* hold successes"),
         ("model,success_rate / x,0.5", {"trials": 2}, "headline figure"),
         ("model,checkpoint,task,success / x,1,a,1 / x,2,a,0", {}, "2 policies, 'x/1', 'x/2'"),
         ("task,success / a,1", {"columns": {"outcome": "won"}}, "no one column is named 'won'"),
@@ -105,11 +100,11 @@ def test_optional_columns(sheet):
 
 
 def test_notes_and_caveats(sheet):
-    """A wrong total and an unreadable detail are noted, and unused options leave no caveat."""
-    path = sheet("task,success,duration / a,1,soon / a,0,1 / Total,90%,")
+    """A wrong total is a caveat, and options that are not used leave none."""
+    path = sheet("task,success / a,1 / a,0 / Total,90%")
     evaluation = read(path, trials=5, allow_incomplete=True)
-    assert evaluation.caveats == evaluation.tasks[0].details == ()
-    for words in "is not a duration", "'Total' as 90%", "--trials was not used":
+    assert evaluation.caveats == ("total_differs",)
+    for words in "'Total' as 90%", "--trials was not used":
         assert any(words in note for note in evaluation.notes)
 
 
@@ -129,8 +124,9 @@ def test_every_policy(sheet):
 
 def test_load_table(sheet):
     """Any table loads as text cells beneath its header, with their line numbers."""
-    rows = load_table(sheet("Training /  / Task,Scene / a,1 /  / b,2")).frame()
-    assert rows.to_dict(as_series=False) == {"Task": ["a", "b"], "Scene": ["1", "2"], LINE: [4, 6]}
+    table = load_table(File(str(sheet("Training /  / Task,Scene / a,1 /  / b,2")), "t"))
+    assert table.columns == ["Task", "Scene"]
+    assert list(table.rows()) == [(4, ["a", "1"]), (6, ["b", "2"])]
 
 
 @pytest.mark.parametrize("names", [("Fold it", "fold it"), ("fold  it", "fold it"), ("1", "1.0")])
@@ -145,7 +141,7 @@ def test_two_spellings_of_a_task_are_not_counted_as_two(sheet, names):
 @pytest.mark.parametrize(
     "text",
     [
-        "task,successes,trials / a,9,10 / b,10,10 / compute average,1,10",
+        "task,rate,trials / a,0.9,10 / b,1.0,10 / compute average,0.1,10",
         "task,successes,trials / a,9,10 / b,10,10 / sum,1,10",
         "task,success / a,1 / b,1 / all,0",
     ],

@@ -140,7 +140,7 @@ def robotwin(folder, logs, config="demo_clean"):
 
 def robolab(folder, logs):
     rows = (
-        {"env_name": task, "task_name": "Shared", "episode": i, "success": bool(won), "score": 0.5}
+        {"env_name": task, "task_name": task, "episode": i, "success": bool(won), "score": 0.5}
         for task, i, won in trial_rows(logs)[1:]
     )
     return json_lines(folder / "episode_results.jsonl", rows)

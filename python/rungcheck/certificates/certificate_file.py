@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired
 
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
@@ -15,9 +15,11 @@ from rungcheck.certificates.claim_format import (
     claim_from_json,
     claim_to_json,
     evidence,
+    first_trial_ids,
     strict_fields,
+    with_first_trial_ids,
 )
-from rungcheck.model.canonical import canonical, digest, each_key_once
+from rungcheck.model.canonical import canonical, digest, each_key_once, without_absent
 from rungcheck.model.errors import InputError, VerificationError
 from rungcheck.model.files import write_whole
 from rungcheck.model.frozen import explain
@@ -27,6 +29,7 @@ from rungcheck.model.scorer import judge
 FORMAT = 1
 MAX_BYTES = 4 << 30
 CITED_DIGITS = 12
+_INCIDENTAL = {"checked", "first_trial_ids"}
 
 
 @strict_fields
@@ -58,21 +61,22 @@ class _File(TypedDict):
     format: int
     id: str
     claim: ClaimJson
+    first_trial_ids: NotRequired[str]
     result: _Result
     checked: Checked
 
 
 def write_certificate(path: Path, judgement: Judgement, checked: Checked, *, replace: bool) -> None:
-    """Write atomically. A file that differs in more than `checked` stays unless `replace`."""
+    """Write atomically. A file with another claim or result stays unless `replace`."""
     claim = claim_to_json(judgement.claim)
     lasting = {"format": FORMAT, "id": digest(claim), "result": _result(judgement), "claim": claim}
     if not replace and path.is_file():
         with suppress(InputError):
             there = _parse(path)
-            replace = isinstance(there, dict) and there == lasting | {
-                "checked": there.get("checked")
-            }
+            if isinstance(there, dict):
+                replace = {key: there[key] for key in there.keys() - _INCIDENTAL} == lasting
     document = {key: lasting[key] for key in ("format", "id", "result")}
+    document |= without_absent(first_trial_ids=first_trial_ids(judgement.claim.evaluation))
     text = json.dumps(document | {"checked": checked, "claim": claim}, indent=1, ensure_ascii=False)
     write_whole(path, f"{text}\n".encode(), replace=replace)
 
@@ -88,7 +92,9 @@ def read_certificate(path: Path, *, cited: str | None = None) -> tuple[str, Judg
                 f"it has format {data['format']!r}, and this rungcheck reads format {FORMAT}"
             )
         stored = _schema().validate_python(data)
-        claim = claim_from_json(stored["claim"])
+        claim = with_first_trial_ids(
+            claim_from_json(stored["claim"]), stored.get("first_trial_ids")
+        )
         actual = digest(stored["claim"])
     except (InputError, ValidationError, UnicodeEncodeError) as error:
         cause = explain(error) if isinstance(error, ValidationError) else error

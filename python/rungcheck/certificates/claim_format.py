@@ -38,6 +38,7 @@ class TaskJson(TypedDict, total=False):
     first_trial_id: Annotated[str, Field(pattern=r"^-?[0-9]{1,40}$")]
     trial_ids: list[str]
     details: dict[Detail, list[str]]
+    texts: list[str]
     stated_score: str
     run_counts: list[list[str | int]]
 
@@ -78,7 +79,7 @@ def claim_to_json(claim: Claim) -> dict[str, object]:
         ignored=list(evaluation.ignored) or None,
         protocol=claim.protocol and claim.protocol.to_json(),
         leakage=claim.leakage and claim.leakage.to_json(),
-        tasks=[_task_to_json(task) for task in evaluation.tasks],
+        tasks=[_task_to_json(task, claim.leakage is not None) for task in evaluation.tasks],
     )
 
 
@@ -101,7 +102,37 @@ def claim_from_json(data: ClaimJson) -> Claim:
     )
 
 
-def _task_to_json(task: Task) -> dict[str, object]:
+def first_trial_ids(evaluation: Evaluation) -> str | None:
+    """What a claim leaves out and pairing needs: "0" or "1" for each task numbered from that.
+
+    Any other task has "-". It is stored beside the claim, so that ids do not depend on it.
+    """
+    starts = (getattr(task.trial_ids or None, "start", None) for task in evaluation.tasks)
+    marks = "".join([str(start) if start in (0, 1) else "-" for start in starts])
+    return marks if marks.strip("-") else None
+
+
+def with_first_trial_ids(claim: Claim, marks: str | None) -> Claim:
+    """The claim with the trial ids that `first_trial_ids` gave for it."""
+    if marks is None:
+        return claim
+    tasks = claim.evaluation.tasks
+    free = (task.outcomes and task.trial_ids is None for task in tasks)
+    fitting = (
+        mark == "-" or (mark in "01" and own) for mark, own in zip(marks, free, strict=False)
+    )
+    if len(marks) != len(tasks) or not all(fitting):
+        raise InputError("its first_trial_ids do not fit its tasks")
+    numbered = tuple(
+        task if mark == "-" else task._replace(trial_ids=range(int(mark), int(mark) + task.trials))
+        for task, mark in zip(tasks, marks, strict=True)
+    )
+    return claim.model_copy(
+        update={"evaluation": claim.evaluation.model_copy(update={"tasks": numbered})}
+    )
+
+
+def _task_to_json(task: Task, with_texts: bool) -> dict[str, object]:
     data: dict[str, object] = {"name": task.name}
     if task.outcomes is None:
         data |= {"successes": task.successes, "trials": task.trials}
@@ -117,6 +148,9 @@ def _task_to_json(task: Task) -> dict[str, object]:
         data["first_trial_id"] = str(task.trial_ids.start)
     if task.details:
         data["details"] = {kind: list(column) for kind, column in sorted(task.details)}
+    # Only a leakage finding depends on a task's other wordings.
+    if with_texts and (texts := sorted(set(task.texts) - {task.name, ""})):
+        data["texts"] = texts
     if task.stated_score is not None:
         data["stated_score"] = fraction_text(task.stated_score)
     if task.run_counts:

@@ -14,6 +14,7 @@ from rungcheck.model.errors import InputError
 from rungcheck.model.evaluation import Evaluation
 from rungcheck.model.finding import Axis, AxisFinding, Leakage, NearMatch
 from rungcheck.model.protocol import Protocol
+from rungcheck.readers.matching import instruction_by_number
 from rungcheck.readers.names import instruction_of
 from rungcheck.readers.training import read_training
 
@@ -31,6 +32,7 @@ def check_leakage(
     training["task"] = {name for name in training.get("task", ()) if not _is_number(name)}
     axes: dict[Axis, AxisFinding] = {}
     near: list[NearMatch] = []
+    worded = {task.name for task in evaluation.tasks if task.texts}
     for axis, names in training.items():
         if axis == "task":
             ours = _task_texts(evaluation, protocol)
@@ -42,21 +44,31 @@ def check_leakage(
         if not (seen := set(map(_spelling, names)) - {""}) or (axis != "task" and not ours):
             continue
         overlap = {name for name, texts in ours.items() if seen.intersection(map(_spelling, texts))}
-        axes[axis] = AxisFinding(compared=len(ours), overlap=tuple(sorted(overlap)))
+        shown = (
+            _with_wording(name, ours[name], seen) if name in worded else name for name in overlap
+        )
+        axes[axis] = AxisFinding(compared=len(ours), overlap=tuple(sorted(shown)))
         if axis == "task":
-            unmatched = {name: texts[0] for name, texts in ours.items() if name not in overlap}
+            unmatched = {name: texts for name, texts in ours.items() if name not in overlap}
             near += _near_matches(unmatched, sorted(names))
     listing = {axis: sorted(names) for axis, names in training.items() if names}
     return Leakage(training_digest=digest(listing), axes=axes, near_matches=tuple(near))
 
 
+def _with_wording(name: str, texts: list[str], seen: set[str]) -> str:
+    """A task's name, and the wording that was found where that is not its name."""
+    found = next(text for text in texts if _spelling(text) in seen)
+    return name if found in name else f"{name}: {found}"
+
+
 def _task_texts(evaluation: Evaluation, protocol: Protocol | None) -> dict[str, list[str]]:
-    """Each task's wordings, best first: the protocol's text, its name, and that less a suite."""
+    """Each task's wordings: the protocol's, its name, that less a suite, and any others."""
     planned = {task.name: task.text for task in protocol.tasks} if protocol else {}
     found = {}
     for task in evaluation.tasks:
         words = instruction_of(task.name) or ""
-        texts = planned.get(task.name) or "", words, words.rpartition("/")[2]
+        others = *sorted(task.texts), instruction_by_number(task) or ""
+        texts = planned.get(task.name) or "", words, words.rpartition("/")[2], *others
         if usable := [text for text in texts if not _is_number(text)]:
             found[task.name] = usable
     return found
@@ -75,25 +87,26 @@ def _is_number(text: str) -> bool:
     return re.fullmatch(r"(task)?[\d ]*", _spelling(text)) is not None
 
 
-def _near_matches(tasks: dict[str, str], training: list[str]) -> Iterator[NearMatch]:
+def _near_matches(tasks: dict[str, list[str]], training: list[str]) -> Iterator[NearMatch]:
     """Each task's closest training instruction, whatever its articles and word order."""
-    if len(tasks) * len(training) > MAX_PAIRS:
-        raise InputError(
-            f"{len(tasks):,} tasks against {len(training):,} training instructions is past the "
-            f"limit of {MAX_PAIRS:,} pairs"
-        )
 
     def bag(text: str) -> str:
         return " ".join(sorted(word for word in _words(text) if word not in ("a", "an", "the")))
 
-    names, theirs = list(tasks), list(map(bag, training))
+    wordings = [(name, own) for name in tasks for own in dict.fromkeys(map(bag, tasks[name]))]
+    if len(wordings) * len(training) > MAX_PAIRS:
+        raise InputError(
+            f"{len(wordings):,} tasks against {len(training):,} training instructions is past the "
+            f"limit of {MAX_PAIRS:,} pairs"
+        )
+    theirs, found = list(map(bag, training)), set()
     step = max(1, _PAIRS_AT_ONCE // len(training))
-    for start in range(0, len(names), step):
-        batch = names[start : start + step]
-        ours = [bag(tasks[name]) for name in batch]
+    for start in range(0, len(wordings), step):
+        names, ours = zip(*wordings[start : start + step], strict=True)
         scores = process.cdist(
             ours, theirs, scorer=fuzz.ratio, score_cutoff=NEAR, dtype=np.uint8, workers=-1
         )
-        for name, row in zip(batch, scores, strict=True):
-            if row.any():
+        for name, row in zip(names, scores, strict=True):
+            if name not in found and row.any():
+                found.add(name)
                 yield NearMatch(task=name, training=training[int(row.argmax())])

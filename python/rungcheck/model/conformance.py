@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rungcheck.model.attestations import Attestations
 from rungcheck.model.bars import Thresholds
-from rungcheck.model.errors import InputError
+from rungcheck.model.errors import InputError, option
 from rungcheck.model.evaluation import Evaluation
 from rungcheck.model.exact import decimal_text
 from rungcheck.model.protocol import PlannedTask, Protocol
@@ -13,12 +13,31 @@ from rungcheck.model.task import Task
 
 def with_planned_families(evaluation: Evaluation, protocol: Protocol) -> Evaluation:
     """The evaluation with each task in the family that the protocol gives it."""
+    _refuse_unknown_times(evaluation, protocol)
     planned = {task.name: task.family for task in protocol.tasks if task.family}
     tasks = tuple(
         task._replace(family=planned[task.name]) if task.name in planned else task
         for task in evaluation.tasks
     )
     return evaluation.model_copy(update={"tasks": tasks})
+
+
+def _refuse_unknown_times(evaluation: Evaluation, protocol: Protocol) -> None:
+    """A time limit cannot pass over a time that is logged and not known. Stored claims stand."""
+    if not protocol.time_limit:
+        return
+    if column := evaluation.unread_times:
+        raise InputError(
+            f"the protocol has a time limit, and {column!r} was not read as durations; if it holds "
+            f"them, say {option('columns', f'duration={column}')}, and if not, "
+            + option("ignore", column)
+        )
+    for task in evaluation.tasks_with("duration"):
+        if len(task.durations("1")) < task.successes:
+            raise InputError(
+                f"the protocol has a time limit, and a success at {task.name!r} has no duration, "
+                "while other trials do; fill it in"
+            )
 
 
 def check_conformance(

@@ -45,6 +45,8 @@ class Evaluation(Frozen):
     """The names that the user had the reader leave out. Every output shows them."""
     reading: str | None = None
     """How the input was read, in one line. No part of a claim."""
+    unread_times: str | None = None
+    """A column that may hold durations and was not read, which a time limit cannot pass over."""
     notes: tuple[str, ...] = ()
     """What the reader noticed in the files. Shown to the user, and no part of a claim."""
 

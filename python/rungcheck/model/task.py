@@ -60,7 +60,7 @@ class _Fields(NamedTuple):
     A duration is seconds, as a plain decimal. A score is from 0 to 1, as an exact fraction.
     """
     texts: tuple[str, ...] = ()
-    """Other wordings of the task, for the leakage check. They are no part of a claim."""
+    """Other wordings of the task, for the leakage check. A claim has them only beside that."""
     stated_score: InstanceOf[Fraction] | None = None
     """The mean score, where the input has no score for each trial."""
     run_counts: tuple[tuple[Name, Count, Count], ...] = ()
@@ -97,6 +97,8 @@ class Task(_Fields):
             return f"has more successes ({self.successes}) than trials ({self.trials})"
         if max(self.crashed, self.assisted) > self.trials - self.successes:
             return "has crashed or assisted trials among its successes"
+        if cause := self._wrong_score() or self._wrong_runs():
+            return cause
         if self.outcomes is None:
             plain = self.trial_ids is None and not self.details
             return None if plain else "has per-trial columns but no per-trial outcomes"
@@ -107,6 +109,28 @@ class Task(_Fields):
         ):
             return "has a column that does not have one cell for each trial"
         return None
+
+    def _wrong_score(self) -> str | None:
+        if self.stated_score is not None and not 0 <= self.stated_score <= 1:
+            return "has a mean score that is not from 0 to 1"
+        if not self.details or (column := self.detail("score")) is None:
+            return None
+        if self.stated_score is not None:
+            return "has both a score for each trial and a stated mean"
+        with suppress(InputError):
+            if all(str(_score(cell)) == cell for cell in set(column)):
+                return None
+        return "has a score that is not a fraction from 0 to 1 in its lowest terms"
+
+    def _wrong_runs(self) -> str | None:
+        if not self.run_counts:
+            return None
+        names, successes, trials = zip(*self.run_counts, strict=True)
+        fits = (sum(successes), sum(trials)) == (self.successes, self.trials)
+        fits = fits and all(k <= n for _, k, n in self.run_counts) and self.outcomes is None
+        return (
+            None if fits and len(set(names)) == len(names) else "has runs that are not its counts"
+        )
 
     @property
     def rate(self) -> Fraction:

@@ -1,28 +1,38 @@
 """Printed figures, which stand for every value that rounds to them."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple, Self
+from functools import lru_cache
+from typing import NamedTuple
 
-from rungcheck.model.errors import InputError
-from rungcheck.model.exact import percent
-from rungcheck.model.scorer import mean_rate
-from rungcheck.model.task import Task
 from rungcheck.readers.names import tidy
 
 FLOAT_PLACES = 7
 """Digits past these are a float's noise, as in 56.99999999999999."""
 
-NO_TRIAL_COUNT = "rates without a trial count; say how many trials each task had with --trials N"
-
-_FIGURE = re.compile(r"((?:\d{1,20}[.,]?\d{0,30}|[.,]\d{1,30})(?:e-?\d\d?)?)\s*(%?)", re.I | re.A)
-_OUT_OF = re.compile(r"(?<![\d.,/-])(\d{1,9})\s*(?:/|of|out of)\s*(\d{1,9})(?![\d/]|[.,]\d)", re.A)
-_WHOLE = re.compile(r"(\d{1,9})([.,]00?)?", re.A)
-_ASIDE = re.compile(r"[\s()\[\]=,]*(?:[\d.,]+\s*%?)?[\s()\[\]=,]*")
+_LONGEST = 200
+_NUMBER = r"(?:\d{1,20}[.,]?\d{0,30}|[.,]\d{1,30})(?:e-?\d\d?)?"
+_FIGURE = re.compile(rf"({_NUMBER})\s*(%?)", re.I | re.A)
+_ASIDE = rf"[\s()\[\]=>,]*({_NUMBER}\s*%?)?[\s()\[\]=>,]*"
+_OUT_OF = re.compile(
+    rf"(?:[a-z_ ]*(?:success|sr)[a-z_ ]*:)?{_ASIDE}(?<![\d.,])(\d{{1,9}})\s*(?:/|of|out of)\s*"
+    rf"(\d{{1,9}})(?![\d/]|[.,]\d){_ASIDE}",
+    re.I | re.A,
+)
+_FOOTNOTE = re.compile(
+    r"[*†‡§¶↑↓▲▼⁰¹²³⁴-⁹ᵃ-ᶻ🥇🥈🥉🏆⭐]+|\^\{?\w\}?|\[\^?\w\]|\([a-z]\)"
+    # A change from a baseline, and an interval.
+    r"|\(\s*[-+−↑↓▲▼]\s*[\d.,]+\s*(%|pp)?\s*\)"
+    r"|[(\[]\s*[\d.]+%?\s*(, ?|[-–] ?| [-–] )[\d.]+%?\s*[)\]]"
+)
+_SPREAD = re.compile(r"\(?\s*(?:±|\+/?-)\s*[\d.,]+\s*(%?)\s*\)?")
+_UNITS: dict[str, Fraction | int] = {
+    **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), Fraction(1, 1000)),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600),
+}
 
 
 class Figure(NamedTuple):
@@ -32,86 +42,78 @@ class Figure(NamedTuple):
     places: int
     percent: bool
 
-    @classmethod
-    def of(cls, cell: object) -> Self | None:
-        """Read `0.85`, `0,85` or `85%`; None for anything else."""
-        match = _FIGURE.fullmatch(tidy(str(cell)))
-        if not match:
-            return None
-        number = Decimal(match[1].replace(",", "."))
-        return cls(Fraction(number), max(0, -int(number.as_tuple().exponent)), bool(match[2]))
-
     def span(self, scale: int, places: int = 0) -> tuple[Fraction, Fraction]:
-        """The least and greatest rates that print so, out of `scale`, to at least `places`."""
-        places = max(places, self.places)
+        """The least and greatest rates that print so, out of `scale`, to at least `places`.
+
+        Nobody rounds a rate to tenths, so 0.9 has at least the precision of 90%.
+        """
+        places = max(places, self.places, 2 if scale == 1 else 0)
         noise = Fraction(1, 10**FLOAT_PLACES)
         half = noise if places >= FLOAT_PLACES else Fraction(1, 2 * scale * 10**places)
+        half = max(half, noise)
         return self.value / scale - half, self.value / scale + half
 
-    def successes(self, scale: int, trials: int, places: int = 0) -> int:
-        """The one count of successes that gives this rate.
-
-        `places` is the precision of the figures around it: 0.9 beside 0.85 has only lost a zero.
-        """
-        shown = f"{float(self.value):g}{'%' if scale == 100 else ''}"
-        if self.value > scale:
-            raise InputError(f"the rate {shown} is over 100%; correct it")
-        fits = []
-        for low, high in self.span(scale), self.span(scale, places):
-            counts = range(max(0, math.ceil(low * trials)), min(trials, high * trials // 1) + 1)
-            if len(counts) == 1:
-                return counts[0]
-            fits.append(counts)
-        which = f"any count from {fits[0][0]} to {fits[0][-1]}" if fits[0] else "no count"
-        raise InputError(
-            f"the rate {shown} fits {which} out of {trials} trials; "
-            "check the number of trials (--trials N), or give counts"
-        )
+    def rounds(self, value: Fraction) -> bool:
+        """Whether `value` prints as this figure."""
+        return abs(value - self.value) <= Fraction(1, 2 * 10 ** min(self.places, FLOAT_PLACES))
 
 
-def whole(cell: object, heading: str) -> int:
-    """A count. `1,000` is refused, as its comma may be a decimal one."""
-    if not (match := _WHOLE.fullmatch(str(cell))):
-        raise InputError(f"{cell!r} under {heading!r} is not a count; write a plain whole number")
-    return int(match[1])
-
-
-def out_of(cell: str) -> tuple[int, int] | None:
-    """The counts in `18/20`, `18 of 20` or `90% (18/20)`."""
+@lru_cache(maxsize=1 << 16)
+def figure_of(cell: str) -> Figure | None:
+    """Read `0.85`, `0,85` or `85%`; None for anything else."""
     text = tidy(cell)
-    match = _OUT_OF.search(text) if len(text) < 80 else None
-    if match and _ASIDE.fullmatch(text[: match.start()]) and _ASIDE.fullmatch(text[match.end() :]):
-        return int(match[1]), int(match[2])
-    return None
+    if len(text) > _LONGEST or not (match := _FIGURE.fullmatch(text)):
+        return None
+    number = Decimal(match[1].replace(",", "."))
+    return Figure(Fraction(number), max(0, -int(number.as_tuple().exponent)), bool(match[2]))
 
 
-def disagreement(label: str, stated: object, tasks: Sequence[Task], places: int = 0) -> list[str]:
-    """A note, unless the tasks give the aggregate that a file states: as a sum, pooled or mean."""
-    counts, figure = out_of(str(stated)), Figure.of(stated)
-    successes, trials = sum(task.successes for task in tasks), sum(task.trials for task in tasks)
-    if not trials or not (counts or figure) or counts == (successes, trials):
-        return []
-    mean = mean_rate(Counter((task.successes, task.trials) for task in tasks))
-    if figure:
-        if not figure.percent and figure.value in (successes, Fraction(successes, len(tasks))):
-            return []
-        for scale in (100,) if figure.percent else (1, 100):
-            low, high = figure.span(scale, places if figure.places or scale > 1 else FLOAT_PLACES)
-            if low <= mean <= high or low <= Fraction(successes, trials) <= high:
-                return []
-    return [
-        f"it states {label} as {tidy(str(stated))}, which its rows do not give: "
-        f"they have {successes}/{trials} successes and a mean of {percent(mean)}"
-    ]
+def whole(cell: str) -> int | None:
+    """A count. `1,000` is none, as its comma may be a decimal one."""
+    match = re.fullmatch(r"([0-9]{1,9})([.,]00?)?", cell)
+    return int(match[1]) if match else None
+
+
+class Printed(NamedTuple):
+    """What a cell says of a task: `k/n`, a bare figure, or both."""
+
+    successes: str
+    trials: str
+    figure: str
+
+
+@lru_cache(maxsize=1 << 16)
+def printed(cell: str) -> Printed | None:
+    """Read `18/20`, `90% (18/20)` or `84.7 ± 0.9%*`, without its spread and footnote marks."""
+    text = tidy(cell)
+    if len(text) > _LONGEST:
+        return None
+    text = _SPREAD.sub(r"\1", _FOOTNOTE.sub("", text.replace("％", "%")))
+    text = re.sub(r"%\s*%", "%", " ".join(text.split()))
+    if figure_of(text):
+        return Printed("", "", text)
+    match = _OUT_OF.fullmatch(text)
+    if not match or (match[1] and match[4]):
+        return None
+    return Printed(match[2], match[3], (match[1] or match[4] or "").strip().rstrip(","))
+
+
+def time_unit(word: str) -> Fraction | int | None:
+    """The seconds in a unit such as `ms` or `mins`."""
+    return _UNITS.get(word.casefold())
 
 
 def seconds(value: object, unit: Fraction | int = 1) -> str:
-    """A duration such as 9.5, `9,5 s` or `1:09.5` as plain decimal seconds; "" if it is none."""
-    fields = re.sub(r"(?i)\s*s(ec(ond)?s?)?$", "", tidy(str(value))).split(":")
+    """A duration such as 9.5, `2 min` or `1:09.5` as plain decimal seconds; "" if it is none."""
+    text = tidy(str(value))
+    match = re.fullmatch(r"([\d.,:e-]+)\s*([a-z]*)", text, re.I) if len(text) < _LONGEST else None
+    if not match or (match[2] and not time_unit(match[2])):
+        return ""
+    fields = match[1].split(":")
     total = Fraction(0)
-    for figure in map(Figure.of, fields):
-        if figure is None or figure.percent or len(fields) > 3:
+    for figure in map(figure_of, fields):
+        if figure is None or len(fields) > 3:
             return ""
         total = 60 * total + figure.value
-    total *= unit if len(fields) == 1 else 1
+    total *= (time_unit(match[2]) or unit) if len(fields) == 1 else 1
     return f"{Decimal(total.numerator) / total.denominator:f}"

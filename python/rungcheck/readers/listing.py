@@ -1,5 +1,6 @@
-"""A file that lists tasks: plain lines, a JSON array of names, or a table."""
+"""A file that lists tasks: plain lines, a JSON array of names, a table, or results."""
 
+import json
 import re
 from pathlib import Path
 
@@ -7,12 +8,15 @@ from rungcheck.model.errors import InputError, listed
 from rungcheck.model.evaluation import check_size
 from rungcheck.model.finding import AXES
 from rungcheck.model.protocol import PlannedTask
-from rungcheck.readers.content import kind_of
-from rungcheck.readers.figures import Figure
-from rungcheck.readers.names import tidy
-from rungcheck.readers.tables.headers import ROLES, SEARCHED_ROWS, is_total, key, weight
+from rungcheck.readers.figures import whole
+from rungcheck.readers.files import File
+from rungcheck.readers.formats import kind_of
+from rungcheck.readers.headers import ROLES, key, weight
+from rungcheck.readers.names import UNNAMED, tidy
+from rungcheck.readers.reading import account
+from rungcheck.readers.tables.heading import SEARCHED_ROWS
 from rungcheck.readers.tables.load import load_table
-from rungcheck.readers.text import json_values, open_text
+from rungcheck.readers.total_labels import strength
 
 Listing = dict[str, list[list[str]]]
 """For each role, the columns that have it, most likely first."""
@@ -24,24 +28,31 @@ _HEADERS = {role: ROLES[role] for role in (*AXES, "family", "trials")} | {
     "scene": [*ROLES["scene"], "scenes"],
 }
 _SUBJECTS = {name for axis in AXES for name in _HEADERS[axis]}
+_GOAL = re.compile(r'"text"\s*:\s*\{\s*"goal"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
-def read_listing(path: Path) -> Listing:
+def read_listing(path: Path, encoding: str | None = None) -> Listing:
     """The columns of a table by role, or the entries of a plain list as its one task column."""
-    kind = kind_of(path)
+    file = File(str(path), str(path), encoding)
+    kind, head = kind_of(file)
+    # Unitree's file is cut off if its episode is killed, but its goal stands near the top.
+    if kind == "json" and file.name == "data.json" and (goal := _GOAL.search(head)):
+        return {"task": [[json.loads(goal[1], strict=False)]]}
     if kind == "json":
-        _, first = next(json_values(path))
+        first = (values := file.json_values())[0][1]
         if isinstance(first, dict) and "data" in first and "text" in first:
             return {"task": [[_unitree_goal(path, first["text"])]]}
-    elif kind == "delimited" and (entries := _plain_list(path)) is not None:
+        if isinstance(first, list) and not any(isinstance(item, dict) for item in first):
+            return {"task": [[name for _, value in values for name in _strings(path, value)]]}
+    elif kind == "delimited" and (entries := _plain_list(file)) is not None:
         return {"task": [entries]}
-    table = load_table(path, names=sorted(_SUBJECTS))
-    frame = table.frame()
+    table = load_table(file, sorted(_SUBJECTS))
+    rows = [cells for _, cells in table.rows()]
     listing = {
         role: [
-            [tidy(cell) for cell in frame[column].to_list()]
+            [cells[place] for cells in rows]
             for name in names
-            for column in table.columns
+            for place, column in enumerate(table.columns)
             if key(column) == name
         ]
         for role, names in _HEADERS.items()
@@ -56,25 +67,55 @@ def read_listing(path: Path) -> Listing:
 
 
 def planned_tasks(path: Path, trials: int) -> list[PlannedTask]:
-    """The distinct tasks of a listing, each with its family and trials where it has them."""
-    listing = read_listing(path)
+    """The distinct tasks of a listing or of results, each with its family and any stated trials."""
+    read = _as_results(path, trials)
+    try:
+        listing = read_listing(path)
+    except InputError:
+        if not read:
+            raise
+        listing = {}
     names = listing.get("task", [[]])[0]
     families, counts = (listing.get(role, [[""] * len(names)])[0] for role in ("family", "trials"))
-    cells = zip(names, families, counts, strict=False)
-    rows = dict.fromkeys(row for row in cells if row[0] and not is_total(row[0]))
+    rows = list(dict.fromkeys(row for row in zip(names, families, counts, strict=False) if row[0]))
+    if read:
+        order = {name: place for place, (name, _, _) in enumerate(rows)}
+        stated = {name: count for name, _, count in rows if whole(count)}
+        read.sort(key=lambda task: order.get(task[0], 0))
+        rows = [(name, family, stated.get(name, "")) for name, family in read]
+    elif len(listing) > 1:
+        rows = _without_total(rows)
     check_size(len(rows), 0)
     if not rows:
         raise InputError(
             f"{path} lists no tasks; give one name a line, or a table with a task column"
         )
-    tasks = []
-    for name, family, count in rows:
-        figure = Figure.of(count)
-        if count and (figure is None or figure.percent or figure.value % 1):
+    for name, _, count in rows:
+        if count and whole(count) is None:
             raise InputError(f"{path}: task {name!r} has {count!r} trials; give a whole number")
-        planned = int(figure.value) if figure else trials
-        tasks.append(PlannedTask(name=name, family=family or None, trials=planned))
-    return tasks
+    return [
+        PlannedTask(
+            name=name, family=family or None, trials=(whole(count) or 0) if count else trials
+        )
+        for name, family, count in rows
+    ]
+
+
+def _as_results(path: Path, trials: int) -> list[tuple[str, str]]:
+    """The tasks and families that `read` finds, if the file holds results that it can read."""
+    try:
+        evaluations, _ = account(path, trials=trials, allow_incomplete=True)
+    except InputError:
+        return []
+    tasks = (task for evaluation in evaluations for task in evaluation.tasks)
+    return list({task.name: task.family or "" for task in tasks if task.name != UNNAMED}.items())
+
+
+def _without_total(rows: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
+    """Leave out a row labelled as a total whose trials are the others' sum, or the only blank."""
+    others = [count for name, _, count in rows if strength(name) != "plain"]
+    sums = {str(sum(whole(count) or 0 for count in others)), *([""] if all(others) else [])}
+    return [row for row in rows if strength(row[0]) != "plain" or row[2] not in sums or not others]
 
 
 def _unitree_goal(path: Path, text: object) -> str:
@@ -83,24 +124,22 @@ def _unitree_goal(path: Path, text: object) -> str:
     return goal
 
 
-def _plain_list(path: Path) -> list[str] | None:
+def _plain_list(file: File) -> list[str] | None:
     """The lines of a file with no header. An instruction can hold commas, so none is split."""
-    with open_text(path) as file:
-        if file.read(100).lstrip().startswith('["') or path.suffix.lower() == ".json":
-            return [name for _, value in json_values(path) for name in _strings(path, value)]
-        file.seek(0)
-        lines = [line.strip().lstrip("\ufeff") for line in file if line.strip()]
-    tabular = path.suffix.lower() in (".csv", ".tsv")
+    if file.suffix == ".json":
+        return [name for _, value in file.json_values() for name in _strings(file.label, value)]
+    lines = [line for line in map(str.strip, file.text().split("\n")) if line]
+    tabular = file.suffix in (".csv", ".tsv")
     for place, line in enumerate(lines[:SEARCHED_ROWS]):
         cells = re.split(r"[,;\t|]", line)
         # Further down a plain list, one such word is an entry and not a header.
         if _SUBJECTS.intersection(map(key, cells)) and (tabular or not place or weight(cells) > 1):
             return None
-    is_table = tabular and len(load_table(path).columns) > 1
+    is_table = tabular and len(load_table(file).columns) > 1
     return None if is_table else [tidy(line.strip('"')) for line in lines]
 
 
-def _strings(path: Path, value: object) -> list[str]:
+def _strings(path: object, value: object) -> list[str]:
     if not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
         raise InputError(f"{path}: expected a JSON array of names, or records with a task field")
     return [tidy(item) for item in value]

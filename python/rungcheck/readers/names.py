@@ -12,6 +12,11 @@ _EMPHASIS = re.compile(r"(\*\*|__|\*|`)(.+)\1", re.S)
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\0\u200b\ufeff]")
 
 
+def spaced(words: str) -> list[str]:
+    """A vocabulary, written as words with spaces between them."""
+    return words.split()
+
+
 def numbered(group: str, number: object, instruction: str = "") -> str:
     """`GROUP/ID`, or `GROUP/ID: INSTRUCTION` where the text is known."""
     name = f"{group}/{number}" if group else str(number)
@@ -34,14 +39,41 @@ def tidy(cell: str | None) -> str:
             return text
     else:
         text = _INVISIBLE.sub("", text).replace("\xa0", " ").strip()
-    while text[:1] in "*_`" and (match := _EMPHASIS.fullmatch(text)):
-        text = match[2].strip()
+        text = text.encode(errors="replace").decode()
+    for _ in range(3):
+        if match := _EMPHASIS.fullmatch(text):
+            text = match[2].strip()
     return unicodedata.normalize("NFC", text)
 
 
 def tidy_all(cells: Sequence[str | None]) -> list[str]:
     """`tidy` for a whole column, which nearly always needs only its padding removed."""
     texts = [(cell or "").strip() for cell in cells]
-    starts = "".join([text[:1] for text in texts])
-    plain = "".join(texts).isascii() and not any(mark in starts for mark in "*_`")
+    joined = "\n" + "\n".join(texts)
+    plain = joined.isascii() and not any(m in joined for m in ("\n*", "\n_", "\n`", "\x1b", "\0"))
     return texts if plain else list(map(tidy, texts))
+
+
+def distinguishing(paths: Sequence[str]) -> list[str]:
+    """The shortest ends of the paths that tell them apart."""
+    pieces = [path.replace("\\", "/").rstrip("/").split("/") for path in paths]
+    depth = 1
+    while len({tuple(own[-depth:]) for own in pieces}) < len(set(map(tuple, pieces))):
+        depth += 1
+    return ["/".join(own[-depth:]) for own in pieces]
+
+
+def varying(paths: Sequence[str]) -> list[str]:
+    """What is left of each path without the folders, file name and suffix that all share."""
+    pieces = [end.split("/") for end in distinguishing(paths)]
+    while all(len(own) > 1 and own[-1] == pieces[0][-1] for own in pieces):
+        pieces = [own[:-1] for own in pieces]
+    ends = ["/".join(own) for own in pieces]
+    stems = [re.sub(r"(?<=.)\.[A-Za-z]{2,7}(\.gz)?$", "", end) for end in ends]
+    return stems if len(set(stems)) == len(set(ends)) else ends
+
+
+def natural(name: str) -> list[tuple[int, str]]:
+    """A key that sorts `seed2` before `seed10`."""
+    pieces = re.findall(r"[0-9]{1,18}|[^0-9]+", name)
+    return [(int(piece), piece) if "0" <= piece[0] <= "9" else (-1, piece) for piece in pieces]

@@ -41,11 +41,15 @@ def _metadata_in(folder: Path) -> Iterator[Path]:
     for here, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
         real = os.path.realpath(here)
         held = [Path(here, name) for name in _METADATA if name in files]
-        # Frames and videos lie beside the metadata, and are never walked.
-        if held or real in visited:
+        # Frames and videos lie beside an episode's or a dataset's metadata, and are never walked.
+        if real in visited:
             folders.clear()
+            continue
+        if "data.json" in files:
+            folders[:] = [name for name in folders if name not in ("colors", "depths", "audios")]
         elif "meta" in folders:
             folders[:] = [name for name in folders if name not in ("data", "videos", "images")]
+        folders.sort()
         visited.add(real)
         yield from held
 

@@ -7,8 +7,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from rungcheck.model.errors import InputError, listed
+from rungcheck.model.errors import InputError, listed, option
 from rungcheck.model.exact import read_rate
+from rungcheck.readers.files import File
+from rungcheck.readers.headers import ROLES, key
+from rungcheck.readers.names import UNNAMED
+from rungcheck.readers.tables.load import load_table
+from rungcheck.readers.total_labels import strength
 
 MAX_POLICIES = 1_000
 
@@ -51,30 +56,25 @@ def agreement(*, real: Iterable[object], sim: Iterable[object]) -> Agreement:
 
 def agreement_by_task(path: Path, *, real: str, sim: str) -> dict[str, Agreement]:
     """The agreement on each task of a table that has these two columns of rates."""
-    from rungcheck.readers.names import UNNAMED, tidy
-    from rungcheck.readers.tables.headers import ROLES, is_total, key
-    from rungcheck.readers.tables.load import load_table
-    from rungcheck.readers.tables.table import LINE
-
-    table = load_table(path, names=(real, sim))
-    columns = {key(column): column for column in table.columns}
-    for option, name in ("--real", real), ("--sim", sim):
-        if key(name) not in columns:
-            cause = f"has no column {name!r}; name one of {listed(table.columns)} with {option}"
-            raise table.refusal(None, cause)
-    task = next((columns[name] for name in ROLES["task"] if name in columns), None)
+    table = load_table(File(str(path), str(path)), (real, sim))
+    places = {key(column): place for place, column in enumerate(table.columns)}
+    for keyword, name in ("real", real), ("sim", sim):
+        if key(name) not in places:
+            cause = f"has no column {name!r}; name one of {listed(table.columns)} with "
+            raise table.refusal(None, cause + option(keyword, None))
+    task = next((places[name] for name in ROLES["task"] if name in places), None)
     rates: defaultdict[str, tuple[list[Fraction], list[Fraction]]] = defaultdict(lambda: ([], []))
-    for row in table.frame().iter_rows(named=True):
-        if is_total(tidy(row[table.columns[0]])):
+    for line, cells in table.rows():
+        if strength(cells[0]) == "plain":
             continue
         for side, name in zip(
-            rates[tidy(row[task]) if task else UNNAMED], (real, sim), strict=True
+            rates[UNNAMED if task is None else cells[task]], (real, sim), strict=True
         ):
             try:
                 # A rate is at most 1, so a comma in one can only be a decimal comma.
-                side.append(read_rate(tidy(row[columns[key(name)]]).replace(",", ".")))
+                side.append(read_rate(cells[places[key(name)]].replace(",", ".")))
             except InputError as error:
-                raise table.refusal(row[LINE], f"{name}: {error}") from None
+                raise table.refusal(line, f"{name}: {error}") from None
     if not rates:
         raise table.refusal(None, "has no rows")
     found = {}

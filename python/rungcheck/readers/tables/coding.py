@@ -1,9 +1,8 @@
 """Reducing the text of a table with a row a trial to a few bytes a row, batch by batch."""
 
-import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from fractions import Fraction
 from functools import reduce
 from operator import or_
 
@@ -11,198 +10,240 @@ import polars as pl
 
 from rungcheck.model.errors import listed
 from rungcheck.model.evaluation import check_size
-from rungcheck.model.task import DETAILS, Detail
-from rungcheck.readers.figures import Figure, seconds
-from rungcheck.readers.found import Options
-from rungcheck.readers.names import tidy
-from rungcheck.readers.outcomes import Meaning, meaning, spelling
-from rungcheck.readers.tables.headers import TOTAL_START, is_total, key
-from rungcheck.readers.tables.labels import label_columns
-from rungcheck.readers.tables.layout import Layout
-from rungcheck.readers.tables.table import LINE
+from rungcheck.model.task import DETAILS
+from rungcheck.readers.figures import figure_of, seconds, time_unit
+from rungcheck.readers.headers import ROLES, key, words
+from rungcheck.readers.options import column_option
+from rungcheck.readers.outcomes import OUTCOMES, Meaning, meaning, spelling
+from rungcheck.readers.tables.columns import Layout
+from rungcheck.readers.tables.frames import batches
+from rungcheck.readers.tables.labels import total_label
+from rungcheck.readers.tables.table import LINE, Line
+from rungcheck.readers.total_labels import MAY_SAY_TOTAL
 from rungcheck.readers.trials import INTEGER
 
 JOINER = "\x1f"
-_UNITS: dict[str, Fraction | int] = {"ms": Fraction(1, 1000), "min": 60, "minutes": 60}
+_FLAGS: tuple[Meaning, ...] = ("crashed", "assisted")
+_MOST_ODD_ROWS = 20_000
+_MAY_SAY_HELPED = "(?i)assist|interven|help|take-?over|teleop"
 
 
 class Coder:
-    """Turns batches of text into `rows`, and sets aside what only a refusal or a note needs.
+    """Turns batches of text into `rows`, and sets aside the rows that are no trials.
 
     `rows` has `group` (which of `keys` labels the row), `won`, `LINE`, and where the table has
-    them `id` (an integer id), `word` (any other id), `crashed`, `assisted` and the details.
+    them `id` (an integer id), `word` (any other id), the flags, `seed` and the details.
     """
 
-    def __init__(self, layout: Layout, options: Options) -> None:
-        self.layout, self.success = layout, options.success
-        self.outcome = layout.roles["outcome"][0]
-        self.categories = pl.Categories.random()
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.success = layout, layout.options.success
+        self.outcome = layout.column("outcome") or layout.roles["score"][0]
+        self.keys: list[str] = []
+        self.lines: list[int] = []
+        """Where each group begins."""
         self.meanings: dict[str | None, Meaning] = {}
-        self.faults: list[tuple[int, int, str]] = []
-        """The group, line and cause of rows that cannot be scored."""
-        self.stated: list[tuple[int, int, str | None]] = []
-        """The group, line and outcome cell of the first rows whose outcome is no outcome."""
-        self.totals: list[tuple[str, str | None]] = []
-        self.details: list[Detail] = [kind for kind in DETAILS if kind in layout.roles]
-        self.alive: list[pl.Series] = []
-        coded, size = [], 0
+        self.odd: list[Line] = []
+        """The rows with no outcome, or with the label of a total."""
+        self.overflowed = False
+        """Whether `odd` stands for more rows than it holds."""
+        self.faults: dict[int, tuple[int, str]] = {}
+        """The line and cause of each group's first row that cannot be scored."""
+        self.texts: defaultdict[int, dict[str, None]] = defaultdict(dict)
+        self._known = pl.DataFrame(schema={"key": pl.String, "group": pl.UInt32})
         ids = layout.roles.get("trial", [])
         named = [name for names in layout.roles.values() for name in names]
         numbers = ids[0] if len(ids) == 1 == named.count(ids[0]) else None
-        for batch in _ahead(layout.table.batches(numbers)):
+        coded, size = [], 0
+        for batch in _ahead(batches(layout.table, numbers)):
             size += batch.height
             check_size(0, size)
-            coded.append(self._code(self._without_totals(batch)))
-        self.rows = pl.concat(coded, how="diagonal_relaxed")
-        groups = pl.int_range(pl.col("group").max() + 1, dtype=pl.UInt32)
-        keys = groups.cat.to(pl.Categorical(self.categories)).cast(pl.String)
-        self.keys: list[str] = self.rows.select(keys).to_series().to_list()
+            if (trials := self._without_odd_rows(batch)).height:
+                coded.append(self._code(trials))
+        self.rows = pl.concat(coded, how="diagonal_relaxed") if coded else pl.DataFrame()
 
-    def _without_totals(self, batch: pl.DataFrame) -> pl.DataFrame:
-        """Drop totals labelled in the first column. Those in the task's are found by group."""
-        first = self.layout.table.columns[0]
-        if (
-            first in label_columns(self.layout)
-            or first == self.outcome
-            or batch[first].dtype.is_integer()
-        ):
+    def _spelt(self, *kinds: Meaning) -> list[str | None]:
+        return [cell for cell, kind in self.meanings.items() if kind in kinds]
+
+    def _meaning(self, cell: str | None) -> Meaning:
+        if "outcome" in self.layout.roles:
+            # Any code fails beside the one that succeeds, but a header is no code.
+            heads = self.success and key(cell or "") in (*ROLES["outcome"][:-2], *ROLES["trials"])
+            return (
+                "unknown"
+                if heads and meaning(cell) == "unknown" and len(cell or "") > 1
+                else meaning(cell, self.success)
+            )
+        return (
+            "blank"
+            if meaning(cell) == "blank"
+            else "failure"
+            if any(map(str.isdigit, cell or ""))
+            else "unknown"
+        )
+
+    def _without_odd_rows(self, batch: pl.DataFrame) -> pl.DataFrame:
+        layout, cells = self.layout, batch[self.outcome]
+        # Most batches hold only the few spellings seen before, which is quick to see.
+        usual = self._spelt(*OUTCOMES)
+        bad = None
+        if not (0 < len(usual) <= 4 and _among(cells, usual).all()):
+            new = (cell for cell in cells.unique(maintain_order=True) if cell not in self.meanings)
+            self.meanings |= {cell: self._meaning(cell) for cell in new}
+            bad = ~_among(cells, self._spelt(*OUTCOMES))
+        suspects = [*self._suspects(batch), *([] if bad is None else [bad])]
+        if not suspects or not (odd := reduce(or_, suspects)).any():
             return batch
-        maybe = batch.filter(batch[first].str.contains(TOTAL_START))
-        if task := self.layout.column("task"):
-            maybe = maybe.filter(~pl.col(task).fill_null("").str.contains(r"\pL"))
-        rows = [
-            row for row in maybe.select(first, self.outcome, LINE).rows() if is_total(tidy(row[0]))
-        ]
-        if not rows:
-            return batch
-        self.totals += [(tidy(label), cell) for label, cell, _ in rows]
-        return batch.filter(~pl.col(LINE).is_in([line for *_, line in rows]))
+        filled = pl.any_horizontal(pl.exclude(LINE).cast(pl.String).str.strip_chars() != "")
+        rows = batch.filter(odd).filter(filled)
+        if len(self.odd) + rows.height > _MOST_ODD_ROWS and bad is not None:
+            # So many can only be faults, of which one for each policy is enough.
+            whose = [c for role in ("policy", "version") for c in layout.roles.get(role, ())]
+            faulty = batch.filter(bad).filter(filled)
+            faulty = faulty.unique(whose, keep="first") if whose else faulty.head(1)
+            self.overflowed = True
+            rows = pl.concat([faulty, batch.filter(odd & ~bad)]).sort(LINE)
+        ordinary = []
+        for *raw, line in rows.select(pl.exclude(LINE).cast(pl.String), LINE).iter_rows():
+            if (own := layout.table.cells_of(line, raw)) is None:
+                continue
+            if not layout.options.ignore.match(own[0]):
+                layout.table.refuse_second_header(line, own)
+            if self.meanings[raw[layout.table.place[self.outcome]]] in OUTCOMES and not total_label(
+                layout, own
+            ):
+                ordinary.append(line)
+            else:
+                self.odd.append((line, own))
+        return batch.filter(
+            ~odd | batch[LINE].is_in(pl.Series(ordinary, dtype=pl.UInt32).implode())
+        )
+
+    def _suspects(self, batch: pl.DataFrame) -> Iterator[pl.Series]:
+        """Rows that may be totals or headers though they have an outcome."""
+        layout, roles = self.layout, self.layout.roles
+        task, first = layout.column("task"), layout.table.columns[0]
+        for name in dict.fromkeys([first, *roles.get("trial", ()), *roles.get("run", ())]):
+            if name not in (task, self.outcome) and batch[name].dtype == pl.String:
+                said = batch[name].str.contains(MAY_SAY_TOTAL).fill_null(False)
+                if (
+                    task
+                    and name not in (*roles.get("trial", ()), *roles.get("run", ()))
+                    and said.any()
+                ):
+                    said &= ~batch[task].str.contains(r"\pL").fill_null(False)
+                yield said
+        headings = [cell for cell in self._spelt(*OUTCOMES) if key(cell or "") in ROLES["outcome"]]
+        if headings and pl.Int32 not in batch.dtypes and len(layout.table.columns) > 1:
+            other = (
+                task
+                or layout.column("trial")
+                or next(c for c in layout.table.columns if c != self.outcome)
+            )
+            names = [cell for cell in batch[other].unique() if cell and key(cell) == key(other)]
+            yield _among(batch[other], names) & _among(batch[self.outcome], headings)
 
     def _code(self, batch: pl.DataFrame) -> pl.DataFrame:
+        roles, cells = self.layout.roles, batch[self.outcome]
         rows = pl.DataFrame({"group": self._groups(batch), LINE: batch[LINE]})
-        cells = batch[self.outcome]
-        spellings = self._spellings(cells)
-        kinds: dict[Meaning, list[str | None]] = {}
-        for cell in spellings:
-            if cell not in self.meanings:
-                self.meanings[cell] = meaning(cell, self.success)
-            kinds.setdefault(self.meanings[cell], []).append(cell)
-        won = _among(cells, kinds.get("success", []))
-        if bad := [
-            cell for kind in ("blank", "partial", "unknown") for cell in kinds.get(kind, ())
-        ]:
-            self.stated += _firsts(rows.with_columns(cell=cells), _among(cells, bad))
-        for rival in self.layout.roles["outcome"][1:]:
-            self._check_rival(rows, batch[rival], won)
-        for flag in "crashed", "assisted":
-            marks = [_among(cells, kinds[flag])] if flag in kinds else []
-            if name := self.layout.column(flag):
-                marks.append(self._flags(rows, batch[name], flag))
+        won = _among(cells, self._spelt("success"))
+        rivals = [batch[name] for name in roles.get("outcome", [])[1:]]
+        for rival in rivals:
+            self._check_rival(rows, cells, rival)
+        remarks = [
+            *rivals,
+            *(batch[c] for c in (*roles.get("remark", ()), *roles.get("failure", ()))),
+        ]
+        for flag in _FLAGS:
+            marks = [self._flags(rows, batch[name], flag) for name in roles.get(flag, ())]
+            marks += [_among(cells, self._spelt(flag))] if self._spelt(flag) else []
+            marks += [] if self.layout.options.columns.get(flag) == "" else _remarked(remarks, flag)
             if marks:
                 rows = rows.with_columns(reduce(or_, marks).alias(flag))
                 won &= ~rows[flag]
-        if "trial" in self.layout.roles:
-            rows = rows.with_columns(
-                self._ids(rows, _joined(batch, self.layout.roles["trial"], "/"))
-            )
-        details = [self._detail(rows, kind, batch) for kind in list(self.details)]
-        return rows.with_columns(won.alias("won"), *details)
+        if solved := [self._flags(rows, batch[name], "solved") for name in roles.get("solved", ())]:
+            rows = rows.with_columns(solved=reduce(or_, solved))
+        if "trial" in roles:
+            rows = rows.with_columns(_ids(_joined(batch, roles["trial"], "/")))
+        for name in roles.get("text", ()):
+            pairs = rows.select("group", text=batch[name]).drop_nulls().unique(maintain_order=True)
+            for group, text in pairs.iter_rows():
+                self.texts[group][text.strip()] = None
+        rows = rows.with_columns(won.alias("won"))
+        kinds = [kind for kind in (*DETAILS, "seed") if kind in roles]
+        return rows.with_columns(self._detail(rows, kind, batch) for kind in kinds)
 
     def _groups(self, batch: pl.DataFrame) -> pl.Series:
-        columns = label_columns(self.layout)
+        columns = self.layout.label_columns()
         keys = (
             _joined(batch, columns, JOINER) if columns else pl.repeat("", batch.height, eager=True)
         )
+        labels = pl.DataFrame({"key": keys, LINE: batch[LINE]})
         # Looking a label up is the slow step, so it is done once for each run of equal labels.
         sample = keys.head(256)
-        runs = keys.rle().struct.unnest() if 2 * sample.n_unique() < len(sample) else None
-        codes = (keys if runs is None else runs["value"]).cast(pl.Categorical(self.categories))
-        # polars forgets its categories once no column uses them.
-        self.alive.append(codes.clear())
-        if runs is None:
-            return codes.to_physical()
-        return codes.to_physical().repeat_by(runs["len"]).explode()
+        lengths = keys.rle().struct.field("len") if 2 * sample.n_unique() < len(sample) else None
+        if lengths is not None:
+            labels = labels[lengths.cum_sum() - lengths]
+        groups = _looked_up(labels, self._known)
+        if groups.null_count():
+            unknown = labels.filter(groups.is_null())
+            new = unknown.filter(pl.col("key").is_first_distinct())
+            # A copy of the names, since a slice would keep the whole batch's text alive.
+            names = new["key"].to_list()
+            more = pl.DataFrame({"key": names}).with_row_index("group", len(self.keys))
+            groups = groups.fill_null(_looked_up(labels, more))
+            self._known = pl.concat([self._known, more.select("key", "group")])
+            self.keys += names
+            self.lines += new[LINE].to_list()
+        return groups if lengths is None else groups.repeat_by(lengths).explode()
 
-    def _spellings(self, cells: pl.Series) -> list[str | None]:
-        """The distinct cells. Most batches hold only those seen before, which is quick to see."""
-        known = list(self.meanings)
-        if 0 < len(known) <= 4 and _among(cells, known).all():
-            return known
-        return cells.unique(maintain_order=True).to_list()
-
-    def _check_rival(self, rows: pl.DataFrame, cells: pl.Series, won: pl.Series) -> None:
-        if self.success or key(cells.name) in ("status", "code"):
+    def _check_rival(self, rows: pl.DataFrame, cells: pl.Series, rival: pl.Series) -> None:
+        if self.success:
             return
-        found = {cell: meaning(cell) for cell in cells.unique()}
-        says = {
-            k: _among(cells, [c for c in found if found[c] == k]) for k in ("success", "failure")
-        }
-        cause = f"{self.outcome!r} and {cells.name!r} disagree; choose with --column outcome=NAME"
-        self._fault(rows, (says["success"] & ~won) | (says["failure"] & won), cause)
+        found = {cell: meaning(cell) for cell in rival.unique()}
+        # A status such as "ok" may say only that the trial ran.
+        vague = key(rival.name) in ("status", "code")
+        wins = [c for c in found if found[c] == "success" and not vague]
+        losses = [c for c in found if found[c] == "failure" and not (vague and figure_of(c))]
+        differ = _among(rival, wins) & _among(cells, self._spelt("failure"))
+        differ |= _among(rival, losses) & _among(cells, self._spelt("success"))
+        cause = f"{self.outcome!r} and {rival.name!r} disagree; choose with "
+        self._fault(rows, differ, cause + column_option("outcome"))
 
     def _flags(self, rows: pl.DataFrame, cells: pl.Series, flag: str) -> pl.Series:
         raised, unclear = [], []
         for cell in cells.unique(maintain_order=True):
-            figure, found = Figure.of(cell), meaning(cell)
+            figure, found = figure_of(cell or ""), meaning(cell)
             if (figure and figure.value) or found in ("success", flag):
                 raised.append(cell)
-            elif not figure and found not in ("failure", "blank") and spelling(cell) != f"un{flag}":
-                unclear.append(cell)
+            elif not figure and found not in ("failure", "blank"):
+                unclear += [] if spelling(cell) in (f"un{flag}", "[]", "autonomous") else [cell]
         if unclear:
-            cause = (
-                f"cannot tell from {listed(unclear, 3)} whether a trial was {flag}; write yes or no"
-            )
-            self._fault(
-                rows, _among(cells, unclear), f"{cause}, or ignore it with --column {flag}="
-            )
+            cause = f"cannot tell from {listed(unclear, 3)} under {cells.name!r} whether a trial "
+            cause += f"was {flag}; write yes or no"
+            cause += f", or say {column_option(flag, '')}" if flag in ROLES else ""
+            self._fault(rows, _among(cells, unclear), cause)
         return _among(cells, raised)
 
-    def _ids(self, rows: pl.DataFrame, cells: pl.Series) -> list[pl.Series]:
-        numbers = cells.cast(pl.Int32, strict=False)
-        if not numbers.null_count():
-            return [numbers.alias("id")]
-        words = (
-            cells.str.strip_chars().str.replace(r"^(\d+)[.,]0$", "$1").str.replace_all("\n", " ")
-        )
-        whole = words.str.contains(f"^{INTEGER}$")
-        return [
-            pl.select(id=pl.when(whole).then(words).cast(pl.Int64, strict=False)).to_series(),
-            pl.select(word=pl.when(words != "").then(words)).to_series(),
-        ]
-
-    def _detail(self, rows: pl.DataFrame, kind: Detail, batch: pl.DataFrame) -> pl.Series:
-        name = self.layout.roles[kind][0]
-        cells = (
-            _joined(batch, self.layout.roles[kind], "/")
-            .str.strip_chars()
-            .str.replace_all("\n", " ")
-        )
+    def _detail(self, rows: pl.DataFrame, kind: str, batch: pl.DataFrame) -> pl.Series:
+        names = self.layout.roles[kind]
+        cells = _joined(batch, names, "/").str.strip_chars().str.replace_all("\n", " ")
         if kind == "duration":
-            unit = _UNITS.get(re.split(r"[\W_]+", name.casefold().rstrip(")]"))[-1], 1)
-            odd = (
-                cells.filter(~cells.str.contains(r"^([0-9]{1,15}(\.[0-9]+)?)?$"))
-                if unit == 1
-                else cells
-            )
-            plain = {cell: seconds(cell, unit) for cell in odd.unique(maintain_order=True)}
-            # Under "time", 12:30 is as likely the time of day.
-            clock = key(name) == "time" and kind not in self.layout.named
-            unclear = [
-                c for c in plain if (not plain[c] and meaning(c) != "blank") or (clock and ":" in c)
-            ]
-            if unclear:
-                cause = f"{unclear[0]!r} under {name!r} is not a duration"
-                if kind in self.layout.named:
-                    self._fault(rows, _among(cells, unclear), f"{cause}; write it in seconds")
-                else:
-                    self.details.remove(kind)
-                    self.layout.notes.append(f"{cause}, so the column is left out")
-            cells = cells.replace(plain) if plain else cells
+            unit = time_unit("".join(words(names[0])[-1:])) or 1
+            plain = cells.str.contains(r"^([0-9]{1,15}(\.[0-9]+)?)?$")
+            odd = cells.filter(~plain) if unit == 1 else cells
+            read = {cell: seconds(cell, unit) for cell in odd.unique(maintain_order=True)}
+            # A failure has no time to success, so its cell may say "timeout" or anything else.
+            if unclear := [cell for cell in read if not read[cell] and meaning(cell) != "blank"]:
+                cause = f"{unclear[0][:40]!r} under {names[0]!r} is not a duration; write it in "
+                cause += f"seconds, or say {column_option('duration', '')}"
+                self._fault(rows, _among(cells, unclear) & rows["won"], cause)
+            cells = cells.replace(read) if read else cells
         return cells.alias(kind)
 
     def _fault(self, rows: pl.DataFrame, where: pl.Series, cause: str) -> None:
-        if where.any():
-            self.faults += _firsts(rows.with_columns(cell=pl.lit(cause)), where)
+        firsts = rows.filter(where).unique("group", keep="first", maintain_order=True)
+        for group, line in firsts.select("group", LINE).iter_rows():
+            self.faults.setdefault(group, (line, cause))
 
 
 def _ahead(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -214,21 +255,44 @@ def _ahead(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
             yield batch
 
 
+def _looked_up(labels: pl.DataFrame, known: pl.DataFrame) -> pl.Series:
+    return labels.select("key").join(known, on="key", how="left", maintain_order="left")["group"]
+
+
+def _remarked(columns: Sequence[pl.Series], flag: Meaning) -> list[pl.Series]:
+    """Where other columns of words mark a trial as assisted or, if they are outcomes, crashed."""
+    marks = []
+    for cells in columns:
+        if flag == "assisted":
+            cells = cells.set(~cells.str.contains(_MAY_SAY_HELPED).fill_null(False), None)
+        elif key(cells.name) not in ROLES["outcome"]:
+            continue
+        if said := [cell for cell in cells.unique() if meaning(cell) == flag]:
+            marks.append(_among(cells, said))
+    return marks
+
+
+def _ids(cells: pl.Series) -> list[pl.Series]:
+    numbers = cells.cast(pl.Int32, strict=False)
+    if not numbers.null_count():
+        return [numbers.alias("id")]
+    texts = cells.str.strip_chars().str.replace(r"^(\d+)[.,]0$", "$1").str.replace_all("\n", " ")
+    whole = texts.str.contains(f"^{INTEGER}$")
+    return [
+        pl.select(id=pl.when(whole).then(texts).cast(pl.Int64, strict=False)).to_series(),
+        pl.select(word=pl.when(texts != "").then(texts)).to_series(),
+    ]
+
+
 def _joined(batch: pl.DataFrame, columns: list[str], separator: str) -> pl.Series:
     if len(columns) == 1:
-        cell = batch[columns[0]]
-        return cell.fill_null("") if cell.null_count() else cell
-    cells = (pl.col(name).fill_null("").str.replace_all(JOINER, " ") for name in columns)
-    return batch.select(pl.concat_str(cells, separator=separator)).to_series()
+        cells = batch[columns[0]]
+        return cells.fill_null("") if cells.null_count() else cells
+    pieces = (pl.col(name).fill_null("").str.replace_all(JOINER, " ") for name in columns)
+    return batch.select(pl.concat_str(pieces, separator=separator)).to_series()
 
 
-def _among(cells: pl.Series, values: list[str | None]) -> pl.Series:
+def _among(cells: pl.Series, values: Sequence[str | None]) -> pl.Series:
     if 0 < len(values) <= 4 and None not in values and not cells.null_count():
         return reduce(or_, (cells == value for value in values))
     return cells.is_in(pl.Series(values, dtype=pl.String).implode(), nulls_equal=True)
-
-
-def _firsts(rows: pl.DataFrame, where: pl.Series) -> list[tuple]:  # type: ignore[type-arg]
-    """The group, line and cell of each group's first row among those marked."""
-    marked = rows.filter(where).unique("group", keep="first", maintain_order=True)
-    return marked.select("group", LINE, "cell").rows()

@@ -6,108 +6,115 @@ from contextlib import suppress
 from functools import partial
 from io import StringIO
 from itertools import islice
-from pathlib import Path
-from typing import BinaryIO
+from typing import IO, TYPE_CHECKING
 
-import polars as pl
+from rungcheck.readers.files import File
+from rungcheck.readers.formats import module
+from rungcheck.readers.headers import weight
+from rungcheck.readers.options import Options
+from rungcheck.readers.rows import refusal
+from rungcheck.readers.tables.heading import (
+    SEARCHED_ROWS,
+    expected_names,
+    heading_of,
+    with_heading,
+)
+from rungcheck.readers.tables.table import RawLine, Table
 
-from rungcheck.readers.found import refusal
-from rungcheck.readers.tables.headers import SEARCHED_ROWS, header_index, weight
-from rungcheck.readers.tables.table import LINE, Row, Table, checked_frame, distinct_names
-from rungcheck.readers.text import open_utf8
+if TYPE_CHECKING:
+    import polars as pl
 
 FIRST_BLOCK = 1 << 16
 BLOCK = 12 << 20
 
 
-def delimited_table(path: Path, names: Sequence[str]) -> Table:
+def delimited_table(file: File, options: Options, names: Sequence[str] = ()) -> Table:
     """Find the separator and the header; the rows are read when they are asked for."""
-    with open_utf8(path) as file:
-        head = _block(file, FIRST_BLOCK).decode()
+    names = [*names, *expected_names(options)]
+    with file.utf8() as stream:
+        head = _block(stream, 1 << 16).decode()
     readings = []
-    for separator in ",\t;|":
-        rows: list[Row] = [(1, [])]
+    for separator in [own for own in ",\t;|" if own in head] or [","]:
+        top: list[RawLine] = []
         with suppress(csv.Error):
-            rows += islice(_rows(head, separator, 1, strict=False), SEARCHED_ROWS)
-        line, cells = rows[header_index(rows, names)]
-        readings.append(((weight(cells, names), len(cells)), separator, line, cells))
-    _, separator, line, cells = max(readings, key=lambda reading: reading[0])
-    columns = distinct_names(cells or [""])
-    below = line + sum((cell or "").count("\n") for cell in cells) + 1
-    batches = partial(_batches, path, separator, columns, below)
-    return Table(str(path), columns, batches, numbered=batches)
+            top += islice(_lines(head, separator, 1, strict=False), SEARCHED_ROWS)
+        found = heading_of(top, names)
+        even = sum(len(cells) == len(found.names) > 1 for _, cells in top)
+        rank = weight(found.names, names), 2 * even > len(top), len(found.names)
+        readings.append((rank, separator, top, found))
+    _, separator, top, found = max(readings, key=lambda reading: reading[0])
+    first = 1
+    if top and found.end > found.start:
+        line, cells = top[found.end - 1]
+        first = line + sum((cell or "").count("\n") for cell in cells) + 1
+    elif top:
+        first = top[found.start][0]
+    table = Table(file.label, [], partial(_rows, file, separator, first))
+    table.frames = partial(_frames, file, separator, first, table)
+    return with_heading(table, top, found, options)
 
 
-def _batches(
-    path: Path, separator: str, columns: list[str], first: int, numbers: str | None = None
-) -> Iterator[pl.DataFrame]:
-    with open_utf8(path) as file:
+def _blocks(file: File, first: int) -> Iterator[bytes]:
+    """The text from the line `first` on, in blocks of whole rows."""
+    with file.utf8() as stream:
         line, size = 1, FIRST_BLOCK
-        while block := _block(file, size):
+        while block := _block(stream, size):
             while line < first and block:
                 line, block = line + 1, block.partition(b"\n")[2]
-            if not block:
-                continue
-            frame = _plain(block, separator, columns, numbers)
-            if frame is None and numbers:
-                frame = _plain(block, separator, columns, numbers := None)
-            if frame is not None:
-                lines = frame.height
-                yield frame.with_row_index(LINE, line).select(*columns, LINE)
-            else:
-                lines = block.count(b"\n")
-                rows = _strict_rows(path, block.decode(), separator, line)
-                yield checked_frame(path, rows, columns)
-            line += lines
-            size = BLOCK
+            if block:
+                yield block
+                size = BLOCK
 
 
-def _block(file: BinaryIO, size: int) -> bytes:
+def _block(stream: IO[bytes], size: int) -> bytes:
     """About `size` bytes, ending with a row, and with every line ending as a newline."""
-    pieces = [file.read(size), file.readline()]
+    pieces = [stream.read(size), stream.readline()]
     quotes = sum(piece.count(b'"') for piece in pieces if b'"' in piece)
-    while quotes % 2 and len(pieces) < 10_000 and (more := file.readline()):
+    while quotes % 2 and len(pieces) < 10_000 and (more := stream.readline()):
         pieces.append(more)
         quotes += more.count(b'"')
     block = b"".join(pieces)
     return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
-def _plain(
-    block: bytes, separator: str, columns: list[str], numbers: str | None
-) -> pl.DataFrame | None:
-    """The rows by polars, where each is one line and no quote is out of its usual place."""
-    quoted = b'"' in block
-    if quoted and (f'{separator} "'.encode() in block or b'\n "' in block):
-        return None
-    try:
-        frame = pl.read_csv(
-            block,
-            has_header=False,
-            separator=separator,
-            quote_char='"' if quoted else None,
-            schema={name: pl.Int32 if name == numbers else pl.String for name in columns},
-        )
-    except pl.exceptions.PolarsError:
-        return None
-    if numbers and frame[numbers].null_count():
-        return None
-    return None if quoted and frame.height != block.count(b"\n", 0, -1) + 1 else frame
+def _rows(file: File, separator: str, line: int) -> Iterator[RawLine]:
+    for block in _blocks(file, line):
+        yield from _strict_lines(file, block, separator, line)
+        line += block.count(b"\n")
 
 
-def _strict_rows(path: Path, block: str, separator: str, line: int) -> list[Row]:
-    rows: list[Row] = []
+def _frames(
+    file: File, separator: str, line: int, table: Table, numbers: str | None
+) -> Iterator["pl.DataFrame"]:
+    frames = module("tables.frames")
+    for block in _blocks(file, line):
+        frame = frames.plain_block(block, separator, table.columns, line, numbers)
+        if frame is None and numbers:
+            frame = frames.plain_block(block, separator, table.columns, line, None)
+        if frame is None:
+            yield frames.frame_of(table, _strict_lines(file, block, separator, line))
+        else:
+            yield frame
+        line += block.count(b"\n") if frame is None else frame.height
+
+
+def _strict_lines(file: File, block: bytes, separator: str, line: int) -> Iterator[RawLine]:
+    cells: Sequence[str | None] | None = None
     try:
-        rows += _rows(block, separator, line, strict=True)
+        for line, cells in _lines(block.decode(), separator, line, strict=True):  # noqa: B020
+            yield line, cells
+    except UnicodeError:
+        raise file.undecodable() from None
     except csv.Error as error:
-        if rows:
-            line = rows[-1][0] + sum((cell or "").count("\n") for cell in rows[-1][1]) + 1
+        if cells is not None:
+            line += sum((cell or "").count("\n") for cell in cells) + 1
         cause = f"a quoted cell is damaged ({error}); close its quotes, and double any within it"
-        raise refusal(path, line, cause) from None
-    return rows
+        if "field limit" in str(error):
+            cause = f"a cell is past the limit of {csv.field_size_limit():,} characters; shorten it"
+        raise refusal(file.label, line, cause) from None
 
 
-def _rows(text: str, separator: str, first: int, *, strict: bool) -> Iterator[Row]:
+def _lines(text: str, separator: str, first: int, *, strict: bool) -> Iterator[RawLine]:
     reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
     line = first
     for cells in reader:

@@ -2,16 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from itertools import repeat
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rungcheck.model.frozen import MAX_NAME_LENGTH
+from rungcheck.readers.headers import key
 from rungcheck.readers.names import UNNAMED, numbered, tidy_all
-from rungcheck.readers.tables.headers import key
-from rungcheck.readers.tables.layout import Layout
+from rungcheck.readers.options import column_option
+from rungcheck.readers.tables.columns import Layout
+from rungcheck.readers.total_labels import strength
 
-_ROLES = ("policy", "version", "family", "number", "task")
+_SPLIT = re.compile(r"(?i)(un)?seen|id|ood|novel|(in|out[ _-]of)[ _-](distribution|domain)")
+# A spreadsheet keeps a name such as 007 as text if an apostrophe stands before it.
+_PROTECTED = re.compile(r"^'(?=[-=+@'.0-9])")
 
 
 class Labels(NamedTuple):
@@ -22,26 +24,22 @@ class Labels(NamedTuple):
     tasks: Sequence[str]
 
 
-def label_columns(layout: Layout) -> list[str]:
-    """The columns that say whose result a row is, and at what."""
-    return list(dict.fromkeys(name for role in _ROLES for name in layout.roles.get(role, ())))
-
-
-def labels_of(
-    layout: Layout, cells: Mapping[str, Sequence[str | None]], line: Callable[[int], int], rows: int
-) -> Labels:
-    """Name the rows that have these cells; `line` gives the line of a row by its place."""
+def labels_of(layout: Layout, cells: Mapping[str, Sequence[str]], lines: Sequence[int]) -> Labels:
+    """Name the rows that stand on these lines and have these cells."""
+    rows = len(lines)
 
     def names(role: str) -> list[str] | None:
         columns = [tidy_all(cells[name]) for name in layout.roles.get(role, ())]
         if not any(map(any, columns)):
             return None
+        if any("'" in "".join(column) for column in columns):
+            columns = [[_PROTECTED.sub("", cell) for cell in column] for column in columns]
         return columns[0] if len(columns) == 1 else list(map("/".join, zip(*columns, strict=True)))
 
     policies = names("policy")
     if policies and "" in policies:
-        cause = "the policy is blank; fill it in, or ignore the column with --column policy="
-        raise layout.table.refusal(line(policies.index("")), cause)
+        cause = f"the policy is blank; fill it in, or say {column_option('policy', '')}"
+        raise layout.table.refusal(lines[policies.index("")], cause)
     if (versions := names("version")) and (varied := _varying(policies or [""] * rows, versions)):
         policies = [
             f"{policy}/{version}".strip("/") or "(blank)" if policy in varied else policy
@@ -50,66 +48,40 @@ def labels_of(
     numbers, tasks, families = names("number"), names("task"), names("family")
     if tasks is None:
         tasks, numbers = numbers or [UNNAMED] * rows, None
-    if families:
-        tasks, numbers, families = _by_family(layout, tasks, numbers, families)
+    if families and layout.shape != "task columns":
+        tasks, numbers = _by_family(layout, tasks, numbers, families)
     if numbers and (shared := _varying(tasks, numbers)):
         tasks = [
-            numbered("", n, t) if t in shared and t else t
-            for t, n in zip(tasks, numbers, strict=True)
+            numbered("", number, task) if task in shared and task else task
+            for task, number in zip(tasks, numbers, strict=True)
         ]
-    for found in policies or [], families or [], tasks:
-        if len(longest := max(found, key=len, default="")) > MAX_NAME_LENGTH:
-            cause = f"a name is longer than {MAX_NAME_LENGTH:,} characters; shorten it"
-            raise layout.table.refusal(line(found.index(longest)), cause)
-    if "task" not in layout.named:
-        _refuse_lookalikes(layout, policies, tasks, line)
     blank = [None] * rows
     return Labels(policies or blank, [f or None for f in families] if families else blank, tasks)
 
 
-def _refuse_lookalikes(
-    layout: Layout, policies: list[str] | None, tasks: list[str], line: Callable[[int], int]
-) -> None:
-    """Two spellings of one task would count as two tasks, and two tasks must not be merged."""
-
-    def folded(names: str) -> str:
-        return " ".join(names.casefold().split()).replace(".0\0", "\0")
-
-    # All the names at once, since nearly always nothing is found.
-    text = "\0".join(tasks) + "\0"
-    if (plain := folded(text)) == text or len(set(plain.split("\0"))) == len(set(text.split("\0"))):
-        return
-    first: dict[tuple[str, str], str] = {}
-    for place, (policy, task) in enumerate(zip(policies or repeat(""), tasks, strict=False)):
-        if (other := first.setdefault((policy, folded(f"{task}\0")), task)) != task:
-            raise layout.table.refusal(
-                line(place),
-                f"{task!r} and {other!r} differ only in letter case, spacing or a final .0; spell "
-                "one task one way or, if they are two, say so with --column task=NAME",
-            )
-
-
 def _by_family(
     layout: Layout, tasks: list[str], numbers: list[str] | None, families: list[str]
-) -> tuple[list[str], list[str] | None, list[str] | None]:
+) -> tuple[list[str], list[str] | None]:
     """Ids restart in each suite, and two suites can use the same words for different tasks."""
     column = layout.roles["family"][0]
-    shared = _varying(tasks, families)
-    suites = "family" in layout.named or re.search("suite|taskgroup|benchmark", key(column))
-    if UNNAMED in shared or (shared and not suites and not all(map(str.isdecimal, shared))):
-        layout.notes.append(
-            f"{column!r} varies within a task, so it is not read as the task's family; "
-            "to tell tasks apart by it, use --column task=NAME+NAME"
+    shared = {task for task in _varying(tasks, families) if task and strength(task) != "plain"}
+    suites = layout.is_named("family") or re.search("suite|taskgroup|benchmark", key(column))
+    telling = suites or all(map(str.isdecimal, shared)) or all(map(_SPLIT.fullmatch, set(families)))
+    if UNNAMED in shared or (shared and not telling):
+        task = "+".join([column, *layout.roles.get("task", [])])
+        raise layout.table.refusal(
+            None,
+            f"{column!r} varies within a task; if it tells tasks apart, say "
+            f"{column_option('task', task)}, and if not, {column_option('family', '')}",
         )
-        return tasks, numbers, None
     if numbers:
-        numbers = list(map(numbered, families, numbers))
-        return tasks, numbers, families
-    tasks = [
+        return tasks, list(map(numbered, families, numbers))
+    if layout.is_named("task") and column in layout.roles.get("task", ()):
+        return tasks, None
+    return [
         numbered(family, task) if task and (task.isdecimal() or task in shared) else task
         for family, task in zip(families, tasks, strict=True)
-    ]
-    return tasks, numbers, families
+    ], None
 
 
 def _varying(keys: Sequence[str], values: Sequence[str]) -> set[str]:
@@ -118,3 +90,25 @@ def _varying(keys: Sequence[str], values: Sequence[str]) -> set[str]:
     for name, value in zip(keys, values, strict=True):
         seen[name].add(value)
     return {name for name, found in seen.items() if len(found) > 1}
+
+
+def total_label(layout: Layout, cells: Sequence[str]) -> str | None:
+    """The label of a row that has no task of its own, if one of its cells says total."""
+    place = layout.table.place
+    own = layout.roles.get("policy" if layout.shape == "task columns" else "task", [])
+    others = (
+        c for role in ("trial", "run", "family", "policy") for c in layout.roles.get(role, ())
+    )
+    for name in dict.fromkeys([layout.table.columns[0], *others]):
+        counter = name in (*layout.roles.get("trial", ()), *layout.roles.get("run", ()))
+        if name not in own and strength(cells[place[name]]) in ("plain", "qualified"):
+            named = any(re.search(r"[^\W\d_]", cells[place[column]]) for column in own)
+            if (counter and strength(cells[place[name]]) == "plain") or (own and not named):
+                return cells[place[name]]
+            if (
+                not own
+                and strength(cells[place[name]]) == "plain"
+                and name not in layout.roles.get("policy", ())
+            ):
+                return cells[place[name]]
+    return None

@@ -1,221 +1,309 @@
-"""Working out which column plays which role, and whether a row is a trial or a task."""
+"""Working out what a table's rows are, and which of its columns hold the results."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-import polars as pl
-
-from rungcheck.model.errors import InputError, listed
-from rungcheck.readers.figures import Figure, out_of
-from rungcheck.readers.found import NotResultsError, Options
-from rungcheck.readers.names import tidy
-from rungcheck.readers.outcomes import meaning, spelling
-from rungcheck.readers.tables.headers import ROLES, is_total, key, weight
-from rungcheck.readers.tables.table import LINE, Table
-
-_MEASURES = ("outcome", "successes", "rate")
-_JOINABLE = ("task", "trial", "policy", "cluster")
-_TASK_NUMBERS = ("taskid", "taskidx", "taskindex", "tasknum", "taskno", "tasknumber")
-_VERSIONS = ("checkpoint", "ckpt", "checkpointname", "policyversion", "expname", "experiment")
-_NOT_RATES = re.compile(
-    r"score|progress|reward|return|time|duration|steps?$|length|std|err|fail|seed|demos"
-    r"|^(ci\d*|se|sd|id|no|num|idx|index|rank|notes?|comments?|date|unnamed\d+|)$"
+from rungcheck.model.errors import listed, option
+from rungcheck.readers.figures import figure_of
+from rungcheck.readers.headers import (
+    ROLE_OF,
+    defines_success,
+    is_prose,
+    is_stage,
+    key,
+    measurement,
+    says_percent,
+    weight,
+    words,
 )
-_TRIAL_HEADER = re.compile(r"(?:trial|episode|ep|attempt|rollout|run|try|t|num)?(\d{1,9})")
+from rungcheck.readers.options import Options, column_option
+from rungcheck.readers.outcomes import OUTCOMES, meaning, spelling
+from rungcheck.readers.tables.columns import FIGURES, LABELS, MEASURES, Layout
+from rungcheck.readers.tables.roles import EVERY_COLUMN, give_roles, helper_columns, text_columns
+from rungcheck.readers.tables.spread import (
+    is_index,
+    spread_over_policies_or_tasks,
+    spread_over_trials,
+)
+from rungcheck.readers.tables.table import Table
+from rungcheck.readers.total_labels import strength
 
-
-@dataclass
-class Layout:
-    """A table and the columns of each of its roles."""
-
-    table: Table
-    named: frozenset[str]
-    """The roles that the user gave, which are never second-guessed."""
-    roles: dict[str, list[str]] = field(default_factory=dict)
-    """Besides the public roles: `number`, a task's id beside its text, and a policy's `version`."""
-    by_trial: bool = False
-    wide: list[str] = field(default_factory=list)
-    """The columns of figures, where each is a policy's (or, with a row a policy, a task's)."""
-    notes: list[str] = field(default_factory=list)
-
-    def column(self, role: str) -> str | None:
-        """The first column of a role, if it has any."""
-        return self.roles[role][0] if role in self.roles else None
-
-    def numbers_trials(self) -> bool:
-        """Whether a column numbers single trials. A seed may instead stand for a whole run."""
-        return "trial" in self.roles and key(self.roles["trial"][0]) != "seed"
-
-    def spare(self) -> list[str]:
-        """The columns that have no role."""
-        taken = {name for names in self.roles.values() for name in names}
-        return [name for name in self.table.columns if name not in taken]
-
-    def sample(self, name: str) -> list[str]:
-        """A column's first cells, without blanks and totals."""
-        head = self.table.head
-        label = self.column("task") or self.table.columns[0]
-        pairs = dict.fromkeys(zip(head[label], head[name], strict=True))
-        cells = dict.fromkeys(cell for row, cell in pairs if not is_total(tidy(row)))
-        return [tidy(cell) for cell in cells if meaning(cell) != "blank"]
+_OF_TRIALS = ("cluster", "duration", "stage", "failure", "object", "scene", "trajectory", "start")
+_VAGUE = ("status", "code")
+_TIMED = {"time", "duration", "elapsed", "seconds", "secs", "sec", "minutes", "mins"}
+_DATE = re.compile(r"(19[7-9]|2\d\d)\d[-/._]?\d\d?[-/._]?\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 
 
 def layout_of(table: Table, options: Options) -> Layout:
-    """Give the user's columns their roles, and recognise the rest by their names and cells."""
-    layout = Layout(table, frozenset(options.columns))
-    for role, name in options.columns.items():
-        if role not in (*ROLES, "sheet"):
-            raise InputError(
-                f"--column has no role {role!r}; the roles are {', '.join(ROLES)}, sheet"
-            )
-        if name and role != "sheet":
-            layout.roles[role] = _named(table, role, name)
-    if len([role for role in _MEASURES[:2] if role in layout.roles]) > 1:
-        raise InputError(
-            "--column takes outcome (a row a trial) or successes (a row a task), not both"
-        )
-    _recognise(layout)
+    """Give every column a role or a fate, or refuse the table."""
+    layout = Layout(table, options)
+    give_roles(layout)
     roles = layout.roles
-    if not layout.named.isdisjoint(_MEASURES):
-        chosen = next((r for r in _MEASURES if r in layout.named and r in roles), None)
-        for role in _MEASURES[: _MEASURES.index(chosen)] if chosen else ():
-            roles.pop(role, None)
-    if "outcome" in roles and "outcome" not in layout.named and not options.success:
-        _reconsider_outcome(layout, options)
-    if any(role in roles for role in _MEASURES):
-        layout.by_trial = "outcome" in roles
-    else:
-        _spread(layout)
-    if not layout.by_trial and "task" not in roles and not (layout.wide and "policy" in roles):
-        labels = (name for name in layout.spare() if name not in layout.wide)
-        if label := next((name for name in labels if _is_text(layout.sample(name))), None):
-            roles["task"] = [label]
+    named = [role for role in MEASURES if options.columns.get(role)]
+    for role in MEASURES[: MEASURES.index(named[0])] if named else ():
+        roles.pop(role, None)
+    if EVERY_COLUMN in options.columns.values():
+        spread_over_policies_or_tasks(layout)
+    elif named or not spread_over_trials(layout):
+        if not named:
+            _settle_measure(layout)
+        if "outcome" in roles or _is_scored_by_trial(layout):
+            _settle_trials(layout)
+        elif "successes" in roles or "rate" in roles:
+            _settle_tasks(layout, bool(named))
+        else:
+            spread_over_policies_or_tasks(layout)
+    if layout.shape != "trials":
+        _settle_labels(layout)
+    if layout.shape != "task columns" and (texts := text_columns(layout)):
+        roles["text"] = texts
     return layout
 
 
-def _named(table: Table, role: str, wanted: str) -> list[str]:
-    def find(name: str) -> list[str]:
-        exact = [column for column in table.columns if column == tidy(name)]
-        return exact or [column for column in table.columns if key(column) == key(name)]
-
-    found = [find(wanted)]
-    if not found[0] and role in _JOINABLE:
-        found = list(map(find, wanted.split("+")))
-    if any(len(columns) != 1 for columns in found):
-        cause = f"no one column is named {wanted!r}; give --column {role}= one of "
-        raise table.refusal(None, cause + listed(table.columns, 30))
-    return [columns[0] for columns in found]
-
-
-def _recognise(layout: Layout) -> None:
-    keys = {name: key(name) for name in layout.table.columns}
-
-    def free(names: tuple[str, ...] | list[str]) -> list[str]:
-        return sorted(
-            (c for c in layout.spare() if keys[c] in names), key=lambda c: names.index(keys[c])
-        )
-
-    for role, names in ROLES.items():
-        found = [] if role in layout.named else free(names)
-        if len(found) > 1 and keys[found[0]] == keys[found[1]] and role in (*_MEASURES, *_JOINABLE):
-            cause = (
-                f"{listed(found[:2])} could each be the {role}; choose with --column {role}=NAME"
-            )
-            raise layout.table.refusal(None, cause)
-        if found:
-            layout.roles[role] = found if role == "outcome" else found[:1]
-    if "task" not in layout.named and (numbers := free(_TASK_NUMBERS)):
-        layout.roles["number"] = numbers[:1]
-    if "policy" not in layout.named and (versions := free([*ROLES["policy"], *_VERSIONS])):
-        layout.roles["version"] = versions
-
-
-def _reconsider_outcome(layout: Layout, options: Options) -> None:
-    """A column called "success" may hold counts or rates, and one called "status" anything."""
-    roles = layout.roles
-    name = roles["outcome"][0]
-    cells = layout.sample(name)
-    figures = [figure for figure in map(Figure.of, cells) if figure]
-    numeric = bool(cells) and len(figures) == len(cells)
-    binary = all(figure.value in (0, 1) and not figure.percent for figure in figures)
-    numbered = layout.numbers_trials()
-    counted = "trials" in roles or "failures" in roles
-    role = None
-    worded = any(spelling(cell).startswith(("succ", "pass", "fail")) for cell in cells)
-    if worded and meaning(name) == "success" and weight(layout.table.columns) == 1:
-        cause = f"{name!r} may be a header or the first outcome; add a header row or, if it is one,"
-        raise layout.table.refusal(None, f"{cause} say so with --column outcome={name}")
-    if key(name) in ("status", "code"):
-        if "successes" in roles or "rate" in roles:
-            del roles["outcome"]
-        elif vague := [
-            c for c in cells if meaning(c) == "success" and spelling(c)[:4] not in ("succ", "pass")
-        ]:
-            cause = (
-                f"{vague[0]!r} under {name!r} may say only that a trial ran; if it is the outcome"
-            )
-            raise layout.table.refusal(None, f"{cause}, say so with --column outcome={name}")
-    elif not numbered and ("successes" in roles or ("rate" in roles and not numeric)):
+def _settle_measure(layout: Layout) -> None:
+    """Leave only the measures whose cells fit them."""
+    roles, table = layout.roles, layout.table
+    if "successes" in roles and key(roles["successes"][0]) == "k" and "outcome" in roles:
+        del roles["successes"]
+    if "rate" in roles and key(roles["rate"][0]) == "rate" and len(words(roles["rate"][0])) > 1:
+        del roles["rate"]
+    vague = "outcome" in roles and key(roles["outcome"][0]) in _VAGUE
+    if vague and not layout.options.success and _ran_only(layout):
         del roles["outcome"]
-    elif numbered or not cells:
+    if not any(role in roles for role in MEASURES):
+        found = [c for c in layout.spare() if defines_success(c) and layout.look(c) != "blank"]
+        found = [name for name in found if strength(name) != "plain" or len(found) == 1] or found
+        if len(found) > 1 and not _other_results(layout, found):
+            role = "outcome" if all(map(layout.holds_outcomes, found)) else "rate"
+            cause = f"{listed(found)} could each be the {role}; choose with {column_option(role)}"
+            raise table.refusal(None, cause)
+        if len(found) == 1 and not layout.options.keep.match(found[0]):
+            rated = {"rate", "ratio", "mean", "avg", "average", "sr"} & set(words(found[0]))
+            roles["rate" if rated or says_percent(found[0]) else "outcome"] = found
+    if "outcome" in roles and not layout.options.success:
+        _reconsider_outcome(layout)
+
+
+def _ran_only(layout: Layout) -> bool:
+    """Whether a column called "status" is no outcome. It is refused if it may be one."""
+    name = layout.roles["outcome"][0]
+    others = {"successes", "rate"} & layout.roles.keys() or any(
+        map(defines_success, layout.spare())
+    )
+    if others or _other_results(layout, [name], ("counts", "percent")):
+        return True
+    for cell in layout.sample(name):
+        if meaning(cell) == "success" and spelling(cell)[:4] not in ("succ", "pass"):
+            cause = f"{cell!r} under {name!r} may say only that a trial ran; if it is the outcome,"
+            raise layout.table.refusal(
+                None, f"{cause} say so with {column_option('outcome', name)}"
+            )
+    return False
+
+
+def _reconsider_outcome(layout: Layout) -> None:
+    """A column called "success" may hold counts or rates."""
+    roles, table = layout.roles, layout.table
+    name = roles["outcome"][0]
+    cells, look, figures = layout.sample(name), layout.look(name), layout.figures(name)
+    worded = any(spelling(cell).startswith(("succ", "pass", "fail")) for cell in cells)
+    if worded and meaning(name) == "success" and weight(table.columns) == 1:
+        cause = f"{name!r} may be a header or the first outcome; add a header row or, if it is one,"
+        raise table.refusal(None, f"{cause} say so with {column_option('outcome', name)}")
+    numeric = look in FIGURES
+    binary = all(figure.value in (0, 1) for figure in figures)
+    fractional = any(figure.value % 1 for figure in figures)
+    checkpoints = numeric and _checkpoint_column(layout, strictly=binary) is not None
+    role = None
+    if layout.numbers_trials() and not (checkpoints and fractional):
         return
-    elif any(map(out_of, cells)):
+    if "successes" in roles or ("rate" in roles and not numeric):
+        del roles["outcome"]
+    elif look == "counts":
         role = "successes"
-    elif numeric and any(figure.percent for figure in figures):
+    elif look == "percent" or (checkpoints and (fractional or binary)):
         role = "rate"
-    elif numeric and not binary and any(figure.value % 1 for figure in figures):
-        role = "rate" if "trials" in roles or options.trials else None
-    elif numeric and counted and (not binary or ("trials" in roles and "trial" not in roles)):
+    elif fractional and numeric:
+        role = "rate" if "trials" in roles or layout.options.trials else None
+    elif numeric and not binary and ("trials" in roles or "failures" in roles or "rate" in roles):
         role = "successes"
-        if binary and any(figure.places for figure in figures):
-            cause = f"{name!r} may hold counts or rates; say which with --column successes={name}"
-            raise layout.table.refusal(None, f"{cause} or --column rate={name}")
+    elif numeric and "trials" in roles:
+        role = "successes"
+        if any(figure.places for figure in figures) or layout.repeats():
+            raise table.refusal(
+                None,
+                f"{name!r} may hold counts or rates, or single outcomes; say which with "
+                f"{column_option('successes', name)}, {column_option('rate', name)} or "
+                + column_option("outcome", name),
+            )
+    elif numeric and layout.options.trials and "task" in roles and not layout.repeats():
+        cause = f"{name!r} may hold counts or rates; say which with "
+        cause += f"{column_option('successes', name)} or {column_option('rate', name)}"
+        raise table.refusal(None, cause)
+    elif numeric and "policy" in roles and "task" not in roles and _other_results(layout, [name]):
+        role = None if layout.repeats() else "rate"
     if role:
         del roles["outcome"]
         roles[role] = [name]
 
 
-def _spread(layout: Layout) -> None:
-    """With no one column of results, there is a column for each trial, policy or task."""
+def _checkpoint_column(layout: Layout, strictly: bool = False) -> str | None:
+    """A column of training steps. Strictly, one that rises evenly, as no episodes' lengths do."""
+    for name in helper_columns(layout, "step"):
+        steps = sorted({own.value for cell in layout.cells(name) if (own := figure_of(cell))})
+        strides = {later - earlier for earlier, later in pairwise(steps)}
+        lengths = key(name).endswith("s") and not key(name).startswith(("train", "env"))
+        even = len(steps) > 2 and len(strides) == 1 and not lengths
+        if len(steps) > 1 and (even or not strictly) and not (lengths and "task" in layout.roles):
+            return name
+    return None
+
+
+def _other_results(
+    layout: Layout, known: list[str], looks: tuple[str, ...] = FIGURES[:-1]
+) -> list[str]:
+    """The spare columns whose figures nothing accounts for."""
+    return [
+        name
+        for name in layout.spare()
+        if name not in known and layout.look(name) in looks and not is_index(layout, name)
+        if not (measurement(name) or is_stage(name) or defines_success(name) or is_prose(name))
+    ]
+
+
+def _is_scored_by_trial(layout: Layout) -> bool:
+    """With no outcome, a column of scores makes a table of trials if tasks have several rows."""
+    roles = layout.roles
+    if "score" not in roles or {"successes", "rate", "trials"} & roles.keys():
+        return False
+    if layout.is_named("score") or layout.options.out_of:
+        return True
+    if layout.options.trials or _other_results(layout, [], ("counts", "percent")):
+        return False
+    mistaken = any(re.search("^su[cs]|^result|^outcome", key(name)) for name in layout.spare())
+    several = layout.numbers_trials() or ("task" in roles and layout.repeats("trial", "run"))
+    return several and not mistaken and layout.look(roles["score"][0]) in FIGURES
+
+
+def _settle_trials(layout: Layout) -> None:
+    roles = layout.roles
+    layout.shape = "trials"
+    for role in "successes", "rate", "trials", "failures":
+        roles.pop(role, None)
+    if "outcome" in roles and layout.is_named("outcome"):
+        spare = layout.spare()
+        roles["remark"] = [name for name in spare if ROLE_OF.get(key(name)) == "outcome"]
+    remarks = [*roles.pop("remark", []), *filter(is_prose, layout.spare())]
+    helpers = {
+        "seed": helper_columns(layout, "seed")[:1],
+        "solved": helper_columns(layout, "solved"),
+    }
+    if layout.is_named("run") and layout.is_named("start"):
+        del helpers["seed"]
+    roles |= {role: names for role, names in (helpers | {"remark": remarks}).items() if names}
+    for role in "start", "duration":
+        if (name := layout.column(role)) and not layout.is_named(role):
+            cells = layout.sample(name)
+            dated = any(map(_DATE.match, (c for c in cells if not figure_of(c))))
+            # Under "time", 12:30 is as likely the time of day.
+            clock = key(name) in ("time", "start") and any(":" in cell for cell in cells)
+            if dated or clock:
+                del roles[role]
+                layout.ignored[name] = "dates" if dated else "may be times of day"
+                layout.unread_times = None if dated or role == "start" else name
+    if "duration" not in roles and not layout.is_named("duration") and not layout.unread_times:
+        timed = (c for c in layout.spare() if _TIMED & set(words(c)) or c.endswith(("_s", "(s)")))
+        layout.unread_times = next((c for c in timed if layout.look(c) in FIGURES), None)
+
+
+def _settle_tasks(layout: Layout, named: bool) -> None:
+    """A row is a task, unless other columns hold results just as the measure does."""
     roles, table = layout.roles, layout.table
-    spare = [name for name in layout.spare() if not is_total(name)]
-    trials = {name: m[1] for name in spare if (m := _TRIAL_HEADER.fullmatch(key(name)))}
-    cells = [cell for name in trials for cell in layout.sample(name)]
-    known = sum(meaning(cell) not in ("unknown", "partial") for cell in cells)
-    if len(trials) > 1 and "trial" not in roles and 2 * known > len(cells):
-        _stack(layout, trials)
+    measure = roles.get("successes", roles.get("rate", []))[0]
+    for role in (*_OF_TRIALS, *LABELS, "trial", "run", "trials", "failures"):
+        own = layout.column(role)
+        unfit = own and layout.look(own) in ("counts", "percent") and own != table.columns[0]
+        if (unfit or role in _OF_TRIALS) and not layout.is_named(role):
+            roles.pop(role, None)
+    others = [] if named else _other_results(layout, [measure])
+    tasks = roles.get("task") or [c for c in layout.spare() if layout.look(c) == "text"]
+    if others and "policy" in roles and not tasks and "trials" not in roles:
+        spread_over_policies_or_tasks(layout)
         return
-    columns = [name for name in spare if not _NOT_RATES.search(key(name))]
-    layout.wide = [name for name in columns if (c := layout.sample(name)) and not _is_text(c)]
-    labels = [name for name in layout.spare() if _is_text(layout.sample(name))]
-    labelled = ("task" in roles) != ("policy" in roles) or ("task" not in roles and labels)
-    if not layout.wide or not labelled or "trial" in roles:
-        raise NotResultsError(
-            f"{table.source}: no per-task results under the columns {listed(table.columns, 30)}; "
-            "name them with --column outcome=NAME, --column successes=NAME or --column rate=NAME"
-        )
-
-
-def _stack(layout: Layout, trials: dict[str, str]) -> None:
-    """Turn a column a trial into a row a trial."""
-    table = layout.table
-    kept = [name for name in table.columns if name not in trials]
-    trial, outcome = "trial\n", "outcome\n"
-
-    def stacked() -> Iterator[pl.DataFrame]:
-        for batch in table.batches():
-            rows = batch.unpivot(
-                list(trials), index=[*kept, LINE], variable_name=trial, value_name=outcome
+    wanted = {name.casefold() for name in layout.options.policies}
+    look = layout.look(measure)
+    for name in others:
+        alike = look in ("counts", "percent") and layout.look(name) == look
+        if name.casefold() in wanted or layout.options.keep.match(name):
+            spread_over_policies_or_tasks(layout)
+            return
+        if alike and strength(name) != "plain":
+            raise table.refusal(
+                None,
+                f"{name!r} may hold results as {measure!r} does; if each column is a policy, say "
+                f"{option('keep', name)}; to leave it out, say {option('ignore', name)}",
             )
-            yield rows.with_columns(pl.col(trial).replace(trials))
-
-    if "task" not in layout.roles and kept and kept[0] in layout.spare():
-        layout.roles["task"] = kept[:1]
-    layout.table = replace(table, columns=[*kept, trial, outcome], raw=stacked, numbered=None)
-    layout.roles |= {"trial": [trial], "outcome": [outcome]}
-    layout.by_trial = True
 
 
-def _is_text(cells: list[str]) -> bool:
-    return 2 * sum(not (Figure.of(cell) or out_of(cell)) for cell in cells) > len(cells)
+def _settle_labels(layout: Layout) -> None:
+    """Where a row has a task's counts: a seed is a run, and a training step a policy."""
+    roles = layout.roles
+    trial = roles.pop("trial", None)
+    if trial and "run" not in roles and (layout.is_named("trial") or key(trial[0]) == "seed"):
+        roles["run"] = trial
+    if (
+        "run" not in roles
+        and (seeds := helper_columns(layout, "seed"))
+        and not layout.is_named("run")
+    ):
+        roles["run"] = seeds[:1]
+    if layout.shape != "task columns" and "task" not in roles and not layout.is_named("task"):
+        _name_tasks(layout)
+    step = None if layout.is_named("policy") else _checkpoint_column(layout)
+    if step and layout.repeats("run"):
+        roles["version"] = [*roles.get("version", []), step]
+    if "run" in roles and not layout.is_named("run") and not layout.repeats():
+        del roles["run"]
+
+
+def _name_tasks(layout: Layout) -> None:
+    """With no header for the tasks, they are the first column of words that tells rows apart."""
+    roles = layout.roles
+    texts = [
+        name
+        for name in layout.spare()
+        if layout.look(name) == "text" and not is_prose(name)
+        if not any(map(_DATE.match, layout.sample(name)))
+    ]
+    varied = [name for name in texts if len(layout.sample(name)) > 1]
+    if "number" in roles:
+        return
+    if len(varied) > 1 and not layout.table.headers:
+        cause = "has no header, and several columns could name the tasks; add a header, or say "
+        raise layout.table.refusal(None, f"{cause}which by its place: {column_option('task', 'N')}")
+    if "family" in roles and not varied and len(layout.sample(roles["family"][0])) > 1:
+        roles["task"] = roles.pop("family")
+    elif texts:
+        roles["task"] = (varied or (texts if layout.table.headers else texts[-1:]))[:1]
+
+
+def may_hold_results(table: Table) -> bool:
+    """Whether a table that was not understood could be one of results."""
+    layout = Layout(table, Options())
+    labelled = {ROLE_OF.get(key(name)) for name in table.columns} & {"task", "trial", "policy"}
+    for name in table.columns:
+        look, cells = layout.look(name), layout.sample(name)
+        worded = [cell for cell in cells if spelling(cell).startswith(("succ", "fail"))]
+        figures = layout.figures(name)
+        rates = figures and all(figure.value <= 100 for figure in figures)
+        unknown = not (measurement(name) or is_index(layout, name) or key(name) in ROLE_OF)
+        if (
+            (look in ("counts", "percent") and not measurement(name))
+            or (cells and (re.search("succ|suce|outcome", key(name)) or defines_success(name)))
+            or (worded and all(meaning(cell) in OUTCOMES for cell in cells))
+            or (cells and ROLE_OF.get(key(name)) in MEASURES and key(name) not in (*_VAGUE, "k"))
+            or (labelled and unknown and (rates or layout.holds_outcomes(name)))
+            or (labelled and rates and key(name) in ("score", "accuracy", "failed", "failures"))
+        ):
+            return True
+    return False

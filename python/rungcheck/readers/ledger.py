@@ -1,0 +1,38 @@
+"""The ledger: the one fate of every file, table, column and row of an input."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Kind = Literal["file", "folder", "table", "column", "field", "row", "rows", "policy"]
+
+
+class Entry(NamedTuple):
+    """A piece of the input, and why it had its fate."""
+
+    source: str
+    kind: Kind
+    name: str
+    why: str
+
+
+@dataclass
+class Ledger:
+    """What was used, taken as a total or ignored. Anything else is refused, and has no entry."""
+
+    used: list[Entry] = field(default_factory=list)
+    totals: list[Entry] = field(default_factory=list)
+    ignored: list[Entry] = field(default_factory=list)
+
+    def extend(self, other: "Ledger") -> None:
+        """Add the entries of another ledger."""
+        self.used += other.used
+        self.totals += other.totals
+        self.ignored += other.ignored
+
+    def to_json(self) -> dict[str, object]:
+        """The fields that `rungcheck read --json` prints."""
+        fates = {"used": self.used, "totals": self.totals, "ignored": self.ignored}
+        return {
+            fate: [entry._asdict() for entry in dict.fromkeys(entries)]
+            for fate, entries in fates.items()
+        }

@@ -1,0 +1,1 @@
+"""The files of known programs, each as its own source writes them."""

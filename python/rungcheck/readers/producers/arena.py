@@ -1,0 +1,141 @@
+"""Isaac Lab Arena's episode files, and the experiment's result that says whose each run is."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rungcheck.model.errors import InputError
+from rungcheck.readers.files import File, laid_out_as
+from rungcheck.readers.formats import module
+from rungcheck.readers.ledger import Ledger
+from rungcheck.readers.names import tidy
+from rungcheck.readers.options import Options
+from rungcheck.readers.outcomes import succeeded
+from rungcheck.readers.rows import Fault, Part, Result, Row
+from rungcheck.readers.trials import logged_task
+
+_HOW = "Isaac Lab Arena's episodes"
+_RESULT = "arena_experiment_result.json"
+_DEFAULT_JOBS = ("", "default", "policy_runner")
+
+Episodes = Sequence[tuple[int, Any]]
+Runs = dict[str, dict[str, Any]]
+"""What the experiment's result says of each run, by the run's folder."""
+
+
+def parts_by_path(
+    source: str, files: Sequence[File], options: Options, ledger: Ledger
+) -> list[Part]:
+    """A part for each file of episodes, and for each run that has none."""
+    results = [
+        file
+        for file in files
+        if file.name == _RESULT or (len(files) == 1 and file.suffix == ".json")
+    ]
+    logs = [file for file in files if file.suffix != ".json"]
+    beside = {os.path.join(_folder(file), os.pardir, _RESULT) for file in logs}  # noqa: PTH118
+    above = [File(path, path) for path in beside if not results and os.path.isfile(path)]  # noqa: PTH113
+    runs: Runs = {}
+    for file in *results, *above:
+        with laid_out_as("Isaac Lab Arena", file.label):
+            [(_, result)] = file.json_values()
+            runs |= {os.path.join(_folder(file), name): own for name, own in result["runs"].items()}  # noqa: PTH118
+    with laid_out_as("Isaac Lab Arena", source):
+        names = _task_names(runs)
+        parts = []
+        for file in logs:
+            worker = "".join(f"{name}/" for name in re.findall(r"(?:rebuild|rank)\d+", file.name))
+            folder = _folder(file)
+            run = _Run(file.label, folder, runs.get(folder), names.get(folder))
+            parts.append(run.part(worker, file.json_values(), options, ledger))
+            parts[-1].content = file.data
+        for folder in sorted(runs.keys() - set(map(_folder, logs))) if results else ():
+            run = _Run(results[0].label, folder, runs[folder], names[folder])
+            for rebuild in runs[folder]["rebuilds"] or [{"index": 0, "episodes": []}]:
+                episodes = list(enumerate(rebuild["episodes"], 1))
+                parts.append(run.part(f"rebuild{rebuild['index']}/", episodes, options, ledger))
+    return parts
+
+
+def _folder(file: File) -> str:
+    return os.path.realpath(os.path.dirname(file.path))  # noqa: PTH120
+
+
+def _task_names(runs: Runs) -> dict[str, str]:
+    """A run's task is its environment, unless a policy ran one environment in several ways."""
+    pairs = [(own["environment"]["name"], own["policy_variant"]) for own in runs.values()]
+    distinct = len(set(pairs)) == len(pairs)
+    return {
+        folder: tidy(environment if distinct else os.path.basename(folder))  # noqa: PTH119
+        for folder, (environment, _) in zip(runs, pairs, strict=True)
+    }
+
+
+class _Run:
+    def __init__(
+        self, source: str, folder: str, said: dict[str, Any] | None, task: str | None
+    ) -> None:
+        self.source, self.name, self.task = source, os.path.basename(folder), task  # noqa: PTH119
+        self.policy = tidy(said["policy_variant"]) if said else None
+        self.status = said["status"] if said else "completed"
+
+    def part(self, worker: str, episodes: Episodes, options: Options, ledger: Ledger) -> Part:
+        """`seed` is the whole run's. Each rebuild or rank numbers its episodes from 0 again."""
+        # The recorder empties its file at the start, so a run that fails at once leaves it empty.
+        rows = [Row(self.task or self.name, None, self.policy)]
+        part = Part(self.source, _HOW, rows, produced=True)
+        with laid_out_as("Isaac Lab Arena", self.source):
+            if episodes and options.columns:
+                part = self._as_table(worker, episodes, options, ledger)
+            elif episodes:
+                part.rows = list(self._rows(worker, episodes))
+        if episodes and self.status != "completed":
+            part.unfinished = f"the run {self.name!r} has the status {self.status!r}"
+        return part
+
+    def _task(self, episode: dict[str, Any]) -> str:
+        job = episode.get("job_name") or ""
+        own = episode.get("language_instruction") if job in _DEFAULT_JOBS else job
+        return self.task or own or self.name
+
+    def _rows(self, worker: str, episodes: Episodes) -> Iterator[Row]:
+        by_task: defaultdict[str, list[tuple[int, Any]]] = defaultdict(list)
+        for own in episodes:
+            by_task[self._task(own[1])].append(own)
+        for task, own_episodes in by_task.items():
+            name, result = tidy(task), None
+            texts = dict.fromkeys(one.get("language_instruction") for _, one in own_episodes)
+            ids = [f"{worker}{one['env_id']}/{one['episode_in_env']}" for _, one in own_episodes]
+            result = _trials(name, own_episodes, ids)
+            yield Row(name, result, self.policy, texts=tuple(map(str, filter(None, texts))))
+
+    def _as_table(self, worker: str, episodes: Episodes, options: Options, ledger: Ledger) -> Part:
+        records = [
+            (
+                line,
+                one
+                | {
+                    "task": self._task(one),
+                    "trial": f"{worker}{one['env_id']}/{one['episode_in_env']}",
+                },
+            )
+            for line, one in episodes
+        ]
+        records = [(line, {"policy": self.policy} | one) for line, one in records]
+        roles = {"task": "task", "trial": "trial", "outcome": "success"}
+        part: Part = module("producers.robolab").with_roles(
+            self.source, records, "line", roles, options, ledger
+        )
+        return part
+
+
+def _trials(name: str, episodes: Episodes, ids: Sequence[str]) -> Result:
+    try:
+        outcomes = [one["success"] for _, one in episodes]
+        if set(map(type, outcomes)) != {bool}:
+            outcomes = [succeeded(one["success"], f"line {line}") for line, one in episodes]
+        return logged_task(name, outcomes, ids)
+    except InputError as error:
+        return Fault(str(error))

@@ -1,0 +1,66 @@
+"""SimplerEnv's result folders, where each trial is a video named for its outcome."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from rungcheck.model.errors import InputError
+from rungcheck.readers.files import File
+from rungcheck.readers.ledger import Ledger
+from rungcheck.readers.names import tidy
+from rungcheck.readers.options import Options
+from rungcheck.readers.rows import Fault, Part, Result, Row, refusal
+from rungcheck.readers.trials import logged_task
+
+_VIDEO = re.compile(r"(success|failure)_obj_(episode_\d+|[-+.\de]+_[-+.\de]+)(_.*)?\.mp4")
+_PATH = "CHECKPOINT/SCENE/CONTROL/ENV/rob_…/success_obj_….mp4"
+_VARIANT = re.compile(r"(AltGoogleCamera2?|Distractor|BakedTex)(?=InScene)")
+
+Trials = list[tuple[bool, str, str]]
+"""Outcomes, each with its id and scene."""
+
+
+def parts_by_path(source: str, videos: Sequence[File], _: Options, __: Ledger) -> list[Part]:
+    """A policy for each checkpoint under each of the two protocols."""
+    trials: defaultdict[tuple[str, str], Trials] = defaultdict(list)
+    setting_of = cache(_setting)
+    for video in videos:
+        folder, _slash, name = video.path.rpartition(os.sep)
+        setting, match = setting_of(folder), _VIDEO.fullmatch(name)
+        if not setting or not match:
+            cause = f"is not laid out as {_PATH}; keep SimplerEnv's own folders"
+            raise refusal(video.label, None, cause)
+        policy, task, scene, prefix = setting
+        trials[policy, task].append((match[1] == "success", prefix + match[2], scene))
+    rows = [Row(task, _result(task, own), policy) for (policy, task), own in trials.items()]
+    part = Part(source, "SimplerEnv's videos, tasks named by environment", rows, produced=True)
+    if any(
+        "AltGoogleCamera" in own for own in {video.path.rpartition(os.sep)[0] for video in videos}
+    ):
+        part.notes.append("its camera variants are counted, which SIMPLER's own figure leaves out")
+    return [part]
+
+
+def _setting(folder: str) -> tuple[str, str, str, str] | None:
+    """The policy, task and scene of a folder of videos, and the start of their ids."""
+    folders = Path(folder).resolve().parts[-5:]
+    if len(folders) < 5 or not folders[-1].startswith("rob_"):
+        return None
+    checkpoint, scene, _control, variant, pose = map(tidy, folders)
+    protocol = "variant-aggregation" if pose.endswith("overlay_None") else "visual-matching"
+    # What follows the version is the environment's options: variants of the one task.
+    task = re.sub(r"(?<=-v\d)_.*", "", variant)
+    if protocol == "variant-aggregation":
+        task = _VARIANT.sub("", task).replace("MoveNearInScene", "MoveNearGoogleInScene")
+    return f"{checkpoint}/{protocol}", task, scene, f"{scene}/{variant}/{pose}/"
+
+
+def _result(task: str, trials: Trials) -> Result:
+    outcomes, ids, scenes = zip(*trials, strict=True)
+    try:
+        return logged_task(task, outcomes, ids, details={"scene": scenes})
+    except InputError as error:
+        return Fault(str(error))

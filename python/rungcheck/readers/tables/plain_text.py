@@ -1,0 +1,78 @@
+"""Tables with no separator: `name: rate` lines, and columns aligned with spaces."""
+
+import re
+from collections.abc import Sequence
+
+from rungcheck.readers.figures import printed
+from rungcheck.readers.files import File
+from rungcheck.readers.headers import ROLE_OF, defines_success, key, measurement, says_success
+from rungcheck.readers.names import tidy
+from rungcheck.readers.options import Options
+from rungcheck.readers.outcomes import meaning
+from rungcheck.readers.tables.heading import grid_table
+from rungcheck.readers.tables.table import RawLine, Table, distinct_names
+from rungcheck.readers.total_labels import strength
+
+MAX_BYTES = 20 << 20
+_LONGEST = 1000
+_TRAILING = re.compile(r"(?i)[\s,:|-]*(success[ _]?rate|success|sr)$")
+
+
+def text_table(file: File, options: Options) -> Table | None:
+    """The table that most of a text's lines make, if they make one."""
+    text = file.text(MAX_BYTES + 1)
+    numbered = enumerate(map(tidy, text.split("\n")), 1)
+    lines = [(n, line) for n, line in numbered if line.strip("-=_*#~ \t")]
+    if len(text.encode()) > MAX_BYTES - 4 or any(len(line) > _LONGEST for _, line in lines):
+        return None
+    return _pairs(file, lines) or _aligned(file, lines, options)
+
+
+def _pairs(file: File, lines: Sequence[tuple[int, str]]) -> Table | None:
+    table = Table(file.label, ["name", "result"], list, unrounded=True)
+    pairs: list[tuple[int, list[str]]] = []
+    for number, line in lines:
+        name, value = _pair(line)
+        if name and (
+            printed(value) or (value and meaning(value) in ("blank", "crashed", "failure"))
+        ):
+            pairs.append((number, [name, value]))
+        elif re.search(r"\d\s*%|\d/\d+(?![\d/])|(?<![\w.])[01]\.\d+(?![\w.])", line):
+            return None
+        else:
+            table.pass_over(number, line, "prose")
+    if 2 * len(pairs) < len(lines) or not pairs:
+        return None
+    names = [name for _, (name, _) in pairs]
+    known = [key(name) in ROLE_OF or measurement(name) or defines_success(name) for name in names]
+    if all(known) and any(map(says_success, names)):
+        # The lines are the fields of one result.
+        table.columns = distinct_names(names)
+        pairs = [(pairs[0][0], [value for _, (_, value) in pairs])]
+    else:
+        worded = 2 * sum(map(says_success, names)) > len(names)
+        for _, cells in pairs if worded else ():
+            cells[0] = cells[0] if strength(cells[0]) == "plain" else _TRAILING.sub("", cells[0])
+        counted = any((own := printed(value)) and own.trials for _, (_, value) in pairs)
+        table.columns = ["name", "successes" if counted else "success rate"]
+    table.lines = lambda: pairs
+    return table
+
+
+def _pair(line: str) -> tuple[str, str]:
+    name, _, value = line.rpartition(":")
+    if not name:
+        name, _, value = line.partition(" = ")
+    name = re.sub(r"(?i)^([-*•] +|task( name)?: *)", "", name.strip())
+    return name, value.strip()
+
+
+def _aligned(file: File, lines: Sequence[tuple[int, str]], options: Options) -> Table | None:
+    for gap in r" {2,}|\t", r"\s+":
+        rows: list[RawLine] = [(n, re.split(gap, line)) for n, line in lines]
+        results = [cells for _, cells in rows if any(printed(cell or "") for cell in cells[1:])]
+        if len({len(cells) for cells in results}) == 1 and 2 * len(results) >= len(rows):
+            width = len(results[0])
+            if all(len(cells) <= width or gap != r"\s+" for _, cells in rows[1:]):
+                return grid_table(Table(file.label, [], list), rows, options)
+    return None
