@@ -4,8 +4,8 @@ import pytest
 
 from rungcheck.model.errors import InputError
 from rungcheck.readers import read, read_policies
-from rungcheck.readers.names import UNNAMED
 from rungcheck.readers.files import File
+from rungcheck.readers.names import UNNAMED
 from rungcheck.readers.tables.load import load_table
 
 A = {"a": (1, 2)}

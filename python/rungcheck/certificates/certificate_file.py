@@ -1,5 +1,6 @@
 """A certificate file: writing one, and every check on one that needs no Lean."""
 
+import dataclasses
 import json
 import re
 from contextlib import suppress
@@ -92,9 +93,7 @@ def read_certificate(path: Path, *, cited: str | None = None) -> tuple[str, Judg
                 f"it has format {data['format']!r}, and this rungcheck reads format {FORMAT}"
             )
         stored = _schema().validate_python(data)
-        claim = with_first_trial_ids(
-            claim_from_json(stored["claim"]), stored.get("first_trial_ids")
-        )
+        claim = claim_from_json(stored["claim"])
         actual = digest(stored["claim"])
     except (InputError, ValidationError, UnicodeEncodeError) as error:
         cause = explain(error) if isinstance(error, ValidationError) else error
@@ -120,7 +119,11 @@ def read_certificate(path: Path, *, cited: str | None = None) -> tuple[str, Judg
                 f"{path}: its result gives {field} as {canonical(said[field])[:80]}, "
                 f"but its claim gives {canonical(value)[:80]}"
             )
-    return actual, judgement
+    try:
+        claim = with_first_trial_ids(claim, stored.get("first_trial_ids"))
+    except InputError as error:
+        raise error.about(path) from None
+    return actual, dataclasses.replace(judgement, claim=claim)
 
 
 def _result(judgement: Judgement) -> dict[str, object]:

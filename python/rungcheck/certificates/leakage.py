@@ -32,7 +32,6 @@ def check_leakage(
     training["task"] = {name for name in training.get("task", ()) if not _is_number(name)}
     axes: dict[Axis, AxisFinding] = {}
     near: list[NearMatch] = []
-    worded = {task.name for task in evaluation.tasks if task.texts}
     for axis, names in training.items():
         if axis == "task":
             ours = _task_texts(evaluation, protocol)
@@ -44,21 +43,12 @@ def check_leakage(
         if not (seen := set(map(_spelling, names)) - {""}) or (axis != "task" and not ours):
             continue
         overlap = {name for name, texts in ours.items() if seen.intersection(map(_spelling, texts))}
-        shown = (
-            _with_wording(name, ours[name], seen) if name in worded else name for name in overlap
-        )
-        axes[axis] = AxisFinding(compared=len(ours), overlap=tuple(sorted(shown)))
+        axes[axis] = AxisFinding(compared=len(ours), overlap=tuple(sorted(overlap)))
         if axis == "task":
             unmatched = {name: texts for name, texts in ours.items() if name not in overlap}
             near += _near_matches(unmatched, sorted(names))
     listing = {axis: sorted(names) for axis, names in training.items() if names}
     return Leakage(training_digest=digest(listing), axes=axes, near_matches=tuple(near))
-
-
-def _with_wording(name: str, texts: list[str], seen: set[str]) -> str:
-    """A task's name, and the wording that was found where that is not its name."""
-    found = next(text for text in texts if _spelling(text) in seen)
-    return name if found in name else f"{name}: {found}"
 
 
 def _task_texts(evaluation: Evaluation, protocol: Protocol | None) -> dict[str, list[str]]:
