@@ -1,9 +1,12 @@
-"""A certificate's theorem as Lean source for people to read and build."""
+"""A certificate's theorems as Lean source for people to read and build."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from rungcheck_bridge.prover import ALLOWED_AXIOMS
 from rungcheck_bridge.sources import ENTRY, Level
 from rungcheck_bridge.statement import SPEC_NAMESPACE, Figures, Statement
-from rungcheck_bridge.terms import source
+from rungcheck_bridge.terms import App, Items, Named, Term, Theorem, source
 
 _FIELDS = ("tasksUnseen", "policyFrozen", "noHumanAssistance")
 _TYPES = {"counts": "List Nat", "testimony": "Testimony", "data": "List Block", "quoted": "Figures"}
@@ -76,3 +79,53 @@ theorem figures_proved : {proved.replace(f"{SPEC_NAMESPACE}.", "")}
 #guard_msgs in
 #print axioms figures_proved
 """
+
+
+def theorems_module(theorems: Sequence[Theorem], level: Level, known: Sequence[Named] = ()) -> str:
+    """Any theorems, numbered from 1. Data that several mention is defined once.
+
+    The `known` terms are those of the module `Results`.
+    """
+    defined: dict[Term, Named] = {named.term: named for named in known}
+    sections = []
+    for number, theorem in enumerate(theorems, 1):
+        names: dict[Named, Named] = {}
+        for named in theorem.named:
+            term = _renamed(named.term, names)
+            if term not in defined:
+                own = defined[term] = Named(f"{named.name}_{number}", term)
+                listed = isinstance(term, Items) and source(term.type, nested=True)
+                head = f"{own.name} : List {listed}" if listed else own.name
+                sections.append(f"noncomputable def {head} :=\n  {source(term)}")
+            names[named] = defined[term]
+        statement, proof = (source(_renamed(t, names)) for t in (theorem.statement, theorem.proof))
+        sections.append(f"theorem figures_{number} : {statement} :=\n  {proof}")
+    mentions = "".join(f"  have := figures_{number + 1}\n" for number in range(len(theorems)))
+    body = "\n\n".join(sections)
+    return f"""\
+import {ENTRY[level]}
+{"import Results" if known else ""}
+open Rungcheck
+
+set_option maxRecDepth 1000000
+set_option maxHeartbeats 0
+set_option linter.unusedVariables false
+
+{body}
+
+/-- This mentions every theorem above, and all three standard axioms. -/
+theorem all_figures : True ∨ ¬True :=
+{mentions}  Classical.em True
+
+/-- info: 'all_figures' depends on axioms: [{_AXIOMS}] -/
+#guard_msgs in
+#print axioms all_figures
+"""
+
+
+def _renamed(term: Term, names: Mapping[Named, Named]) -> Term:
+    if isinstance(term, App):
+        return replace(term, arguments=tuple(_renamed(own, names) for own in term.arguments))
+    if isinstance(term, Items):
+        return replace(term, items=tuple(_renamed(own, names) for own in term.items))
+    return names[term] if isinstance(term, Named) else term

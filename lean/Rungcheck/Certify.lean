@@ -1,4 +1,4 @@
-import Rungcheck.Bounds.Covered
+import Rungcheck.Bounds.Headlines
 import Rungcheck.Equivalence
 import Rungcheck.Statement
 import Rungcheck.Unconditional

@@ -34,7 +34,7 @@ def test_a_small_gap_is_not_distinguishable(cli):
 def test_differing_tasks_are_refused_unless_asked():
     """The common ones can be chosen, and what is left out is counted."""
     runs = counted((1, 2), (2, 2)), counted((1, 2))
-    with pytest.raises(rungcheck.InputError, match="--common-tasks"):
+    with pytest.raises(rungcheck.InputError, match="common_tasks=True"):
         rungcheck.compare(*runs)
     comparison = rungcheck.compare(*runs, common_tasks=True)
     assert (comparison.pairs[0].difference.estimate, comparison.trials_left_out) == (0, 2)

@@ -15,8 +15,9 @@ def counted(counts):
     return Evaluation.from_counts({f"t{i:06}": pair for i, pair in enumerate(counts)})
 
 
-def task(name, outcomes, clusters=None, ids=None, family=None):
-    """A task from a string of outcomes, with a cluster and an id for each if given."""
+def task(name, outcomes, clusters=None, ids=None, family=None, **columns):
+    """A task from a string of outcomes, with a cluster, an id and more for each if given."""
+    columns |= {} if clusters is None else {"cluster": clusters}
     return Task(
         name=str(name),
         successes=outcomes.count("1"),
@@ -24,8 +25,13 @@ def task(name, outcomes, clusters=None, ids=None, family=None):
         outcomes=outcomes,
         family=family,
         trial_ids=ids if ids is None or isinstance(ids, range) else Column.of(ids),
-        details=() if clusters is None else (("cluster", Column.of(map(str, clusters))),),
+        details=tuple((kind, Column.of(map(str, cells))) for kind, cells in columns.items()),
     )
+
+
+def scored(name, scores, **more):
+    """A task from its scores, of which only a full one is a success."""
+    return task(name, "".join(str(int(Fraction(s) == 1)) for s in scores), score=scores, **more)
 
 
 def logged(*tasks):

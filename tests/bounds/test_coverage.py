@@ -6,7 +6,7 @@ from math import comb, prod
 
 import pytest
 
-from bounds.logs import counted, logged, task
+from bounds.logs import counted, logged, scored, task
 from rungcheck.statistics.bounds import confident_rung, difference, estimate
 
 RATES = [Fraction(j, 10) for j in range(11)]
@@ -17,12 +17,12 @@ def mass(k, n, p):
     return comb(n, k) * p**k * (1 - p) ** (n - k)
 
 
-def worst_miss(sizes, bound, misses):
+def worst_miss(sizes, bound, misses, rates=RATES):
     """The largest chance of a miss over a grid of rates, where group i has sizes[i] draws."""
     found = {ks: bound(*ks) for ks in product(*(range(n + 1) for n in sizes))}
     return max(
         sum(prod(map(mass, ks, sizes, ps)) for ks, ends in found.items() if misses(ends, *ps))
-        for ps in product(RATES, repeat=len(sizes))
+        for ps in product(rates, repeat=len(sizes))
     )
 
 
@@ -111,3 +111,90 @@ def test_confident_rung(alpha):
     low = Fraction(249, 1000)
     miss = max(sum(mass(j, 20, low) * mass(k, 21, q) for j, k in claimed) for q in RATES)
     assert alpha / 2 < miss <= alpha
+
+
+@ALPHAS
+def test_pooled_tasks_of_unequal_rates(alpha):
+    """The pooled bound and interval cover the mean of three tasks, whatever their rates."""
+
+    def bound(*wins):
+        return estimate(counted((k, 3) for k in wins), 1 - alpha)
+
+    rates = [Fraction(j, 20) for j in (0, 1, 4, 10, 15, 19, 20)]
+    for misses in (
+        lambda found, *ps: found.mean_lower_bound > sum(ps) / 3,
+        lambda found, *ps: not found.mean_interval[0] <= sum(ps) / 3 <= found.mean_interval[1],
+    ):
+        assert 0 < worst_miss([3, 3, 3], bound, misses, rates) <= alpha
+
+
+def test_pooling_needs_its_guard():
+    """With all the chance on one of two tasks, plain Clopper–Pearson on the total misses."""
+    alpha, rates = Fraction(2, 5), [Fraction(j, 100) for j in range(101)]
+
+    def miss(bound):
+        return worst_miss([1, 1], bound, lambda lower, p, q: lower > (p + q) / 2, rates)
+
+    assert miss(lambda j, k: estimate(counted([(j + k, 2)]), 1 - alpha).mean_lower_bound) > alpha
+    assert miss(lambda j, k: estimate(counted([(j, 1), (k, 1)]), 1 - alpha).mean_lower_bound) == 0
+
+
+@ALPHAS
+def test_weights(alpha):
+    """The weighted bound covers the mean at each family's share."""
+
+    def bound(j, k):
+        both = logged(task("a", runs(j, 9), family="a"), task("b", runs(k, 9), family="b"))
+        return estimate(both, 1 - alpha, {"a": Fraction(3, 4), "b": Fraction(1, 4)})
+
+    miss = worst_miss([9, 9], bound, lambda f, p, q: f.weighted_lower_bound > (3 * p + q) / 4)
+    assert 0 < miss <= alpha
+
+
+def grades(k, n):
+    return ["9/10"] * k + ["1/10"] * (n - k)
+
+
+@ALPHAS
+def test_scores(alpha):
+    """The interval covers the mean score of two tasks whose scores take two values."""
+
+    def bound(j, k):
+        return estimate(logged(scored("a", grades(j, 8)), scored("b", grades(k, 12))), 1 - alpha)
+
+    def misses(found, p, q):
+        low, high = found.score_interval
+        return not low <= (1 + 4 * (p + q)) / 10 <= high
+
+    assert 0 < worst_miss([8, 12], bound, misses) <= alpha
+
+
+@ALPHAS
+def test_centred_difference(alpha):
+    """The interval covers the difference of two mean scores."""
+
+    def bound(j, k):
+        a, b = logged(scored("t", grades(j, 12))), logged(scored("t", grades(k, 10)))
+        return difference(a, b, alpha, paired=False, measure="score")
+
+    miss = worst_miss([12, 10], bound, lambda f, p, q: not f.lower <= 4 * (p - q) / 5 <= f.upper)
+    assert 0 < miss <= alpha
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_opposite_effects_are_no_difference(paired):
+    """With equal means, a lead on the task with more trials is rarely called better.
+
+    A stratified test or a sign test would call it so most of the time. The second policy's outcomes
+    are fixed, which its true rates of 0 and 1 allow, so that every outcome can be listed.
+    """
+    alpha, p = Fraction(1, 20), Fraction(1, 2)
+    second = logged(task("long", runs(0, 50)), task("short", runs(10, 10)))
+    wrong = signs = 0
+    for j, k in product(range(51), range(11)):
+        first = logged(task("long", runs(j, 50)), task("short", runs(k, 10)))
+        found = difference(first, second, alpha, paired=paired)
+        chance = mass(j, 50, p) * mass(k, 10, p)
+        wrong += chance * (found.p_value <= alpha)
+        signs += chance * (sum(mass(i, j + 10 - k, p) for i in range(j, j + 11 - k)) <= alpha / 2)
+    assert wrong <= alpha < 0.8 < signs

@@ -3,8 +3,10 @@
 from fractions import Fraction
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from bounds.logs import ALPHA, counted, logged, task
+from bounds.logs import ALPHA, counted, logged, scored, task
 from rungcheck.model.errors import InputError
 from rungcheck.statistics.bounds import difference
 
@@ -16,15 +18,7 @@ def test_pairing_sharpens_a_difference():
     a, b = logged(task("t", BETTER)), logged(task("t", WORSE))
     paired, unpaired = (difference(a, b, ALPHA, paired=flag) for flag in (True, False))
     assert paired.estimate == unpaired.estimate == Fraction(1, 10)
-    assert (
-        unpaired.lower
-        < 0.01
-        < 0.03
-        < paired.lower
-        < paired.estimate
-        < paired.upper
-        < unpaired.upper
-    )
+    assert unpaired.lower < paired.lower < paired.estimate < paired.upper < unpaired.upper
     swapped = difference(b, a, ALPHA, paired=True)
     assert (swapped.lower, swapped.upper) == (-paired.upper, -paired.lower)
 
@@ -69,7 +63,7 @@ def test_pairs_chain_clusters():
     """Clusters that overlap through their pairs are one unit."""
     a = logged(task("t", "1" * 100, [f"a{j // 2}" for j in range(100)]))
     b = logged(task("t", "0" * 100, [f"b{(j + 1) // 2}" for j in range(100)]))
-    assert difference(a, b, ALPHA, paired=True).lower == -1
+    assert difference(a, b, ALPHA, paired=True).lower <= ALPHA - 1
 
 
 def test_a_task_without_trials_widens_both_ends():
@@ -79,3 +73,48 @@ def test_a_task_without_trials_widens_both_ends():
     assert found.lower < -0.25 < 0.25 < found.upper
     empty = difference(counted([]), counted([]), ALPHA, paired=True)
     assert (empty.estimate, empty.lower, empty.upper) == (0, -1, 1)
+
+
+def test_starts_must_match():
+    """Trials of one id that began differently are no pair. An unknown start is no objection."""
+    a = logged(task("t", "101", start="xyz"))
+    assert difference(a, logged(task("t", "100", start=["x", "", "z"])), ALPHA, paired=True)
+    with pytest.raises(InputError, match="starts trial 1 from 'y' in one evaluation and 'z'"):
+        difference(a, logged(task("t", "100", start="xzy")), ALPHA, paired=True)
+
+
+def designs(j, k):
+    """Two policies with about `j` and `k` successes in 40, in a design for each method."""
+    a, b = ("1" * wins + "0" * (40 - wins) for wins in (j, k))
+    grades = [["9/10" if x == "1" else "1/5" for x in log] for log in (a, b)]
+    return [
+        (counted([(j, 40)] * 2), counted([(k, 40)] * 2), {}),
+        (counted([(j, 40), (j, 41)]), counted([(k, 40), (k, 41)]), {}),
+        (counted([(j, 40), (2 * j, 80)]), counted([(k, 40), (3 * k, 120)]), {}),
+        (logged(task("t", a)), logged(task("t", b[::-1])), {"paired": True}),
+        (logged(scored("t", grades[0])), logged(scored("t", grades[1])), {"measure": "score"}),
+    ]
+
+
+def test_the_design_chooses_the_method():
+    """Equal counts are exact, and centring needs scores or over a hundred trials."""
+    found = [difference(a, b, ALPHA, **{"paired": False} | more) for a, b, more in designs(30, 20)]
+    assert [own.method.split()[0] for own in found] == [
+        "exact",
+        "free-stake",
+        "centred",
+        "free-stake",
+        "centred",
+    ]
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 40), st.integers(-16, 16), st.sampled_from([ALPHA, Fraction(1, 7)]))
+def test_p_values_agree_and_order_does_not_matter(j, gap, alpha):
+    """A p-value is within the risk exactly when 0 is left out, and swapping mirrors the ends."""
+    for a, b, more in designs(j, min(max(j + gap, 0), 40)):
+        options = {"paired": False} | more
+        found, swapped = difference(a, b, alpha, **options), difference(b, a, alpha, **options)
+        assert (found.p_value <= alpha) == (not found.lower <= 0 <= found.upper)
+        assert (swapped.lower, swapped.upper) == (-found.upper, -found.lower)
+        assert found.lower <= found.estimate <= found.upper

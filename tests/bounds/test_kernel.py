@@ -1,20 +1,25 @@
-"""The kernel accepts the bounds that Python finds, and nothing above them."""
+"""The kernel accepts the figures that Python finds for these very results, and nothing more."""
 
+import json
+from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from itertools import cycle
+from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bounds.logs import ALPHA, LEVEL, counted, logged, task
+import rungcheck
+from bounds.logs import ALPHA, LEVEL, counted, logged, scored, task
 from rungcheck.model.errors import InternalError
-from rungcheck.proving.bounds import bounds_disagreement, kernel_accepts, prove_bounds
+from rungcheck.proving.bounds import kernel_accepts, prove_confidence, prove_difference
+from rungcheck.proving.crosscheck.bounds import bounds_disagreement, too_far
 from rungcheck.proving.lean import Lean
+from rungcheck.proving.quoting import of_difference, of_score
 from rungcheck.statistics.bounds import difference, estimate
-from rungcheck.statistics.bounds.binomial import binomial_bound
-from rungcheck.statistics.bounds.checks import Binomial, Bound, Product, Units
 
 STEP = Fraction(1, 10_000)
 levels = st.sampled_from([Fraction(1, 2), LEVEL, Fraction(2, 3), 1 - Fraction(1, 10**8)])
@@ -23,32 +28,87 @@ logs = st.lists(st.text("01", min_size=1, max_size=60), min_size=1, max_size=4)
 
 
 @pytest.fixture(scope="module")
-def prover(level):
-    lean = Lean(level)
-    yield lean
-    lean.close()
+def lean(level):
+    with closing(Lean(level)) as own:
+        yield own
 
 
-@pytest.fixture(scope="module")
-def rung():
-    return estimate(counted([(18, 20)] * 50), LEVEL).checks[0]
+def assert_tight(lean, quotes):
+    for quote in quotes:
+        assert kernel_accepts(lean, quote), quote.what
+        assert not any(kernel_accepts(lean, pushed) for pushed in too_far(quote)), quote.what
 
 
+def bounded(evaluation, confidence=LEVEL, **more):
+    return rungcheck.score(evaluation, confidence=confidence, **more)
+
+
+def test_every_sharp_case(lean, shared):
+    """Each reaches its golden figure, and the kernel accepts it."""
+    for case in json.loads((shared / "golden" / "sharp.json").read_text(), parse_float=Fraction):
+        kind = case["kind"]
+        if kind == "mean":
+            score = bounded(counted(case["counts"]))
+            assert score.mean_lower_bound >= case["at_least"] >= case["today"]
+        elif kind == "scores":
+            cells = Counter({f"{value}%": n for value, n in case["percent_counts"].items()})
+            grades = [Fraction(cell[:-1]) / 100 for cell in cells.elements()]
+            score = bounded(logged(scored("t", grades)))
+            assert score.bounds.score_lower_bound >= case["at_least"]
+        if kind in ("mean", "scores"):
+            prove_confidence(lean, score)
+            continue
+        if kind == "unpaired":
+            a, b = counted(case["a"]), counted(case["b"])
+        else:
+            a, b = (
+                logged(
+                    *(
+                        task(i, "".join(x * n for x, n in zip(pattern, row, strict=True)))
+                        for i, row in enumerate(case["both_aonly_bonly_neither"])
+                    )
+                )
+                for pattern in ("1100", "1010")
+            )
+        found = difference(a, b, ALPHA, paired=kind == "paired")
+        assert found.upper - found.lower <= case["width_at_most"], case["name"]
+        assert case["today"][0] <= found.lower < found.upper <= case["today"][1]
+        prove_difference(lean, a, b, found)
+
+
+@settings(max_examples=30)
 @given(results=st.lists(counts, max_size=4), confidence=levels)
-def test_counts_agree(prover, results, confidence):
-    """Python and the kernel agree on where each bound stops."""
-    assert bounds_disagreement(prover, counted(results), confidence) is None
+def test_counts_agree(lean, results, confidence):
+    """Python and the kernel agree on where each bound stops, with untried tasks too."""
+    assert_tight(lean, of_score(bounded(counted(results), confidence)))
+    a, b = counted(results), counted([(n // 2, n + n % 2) for _, n in results][::-1])
+    assert_tight(lean, of_difference(a, b, difference(a, b, 1 - confidence, paired=False), "it"))
 
 
+@settings(max_examples=20)
 @given(outcomes=logs, names=st.lists(st.sampled_from(["", *"abcdefghijk"]), min_size=1))
-def test_clusters_and_differences_agree(prover, outcomes, names):
-    """They agree with clusters too, and the kernel accepts both kinds of difference."""
+def test_clusters_and_pairs_agree(lean, outcomes, names):
+    """They agree with clusters on one side, and with trials that pair in another order."""
     labels = cycle(names)
-    a = logged(*(task(i, log, [next(labels) for _ in log]) for i, log in enumerate(outcomes)))
-    b = logged(*(task(i, log[::-1]) for i, log in enumerate(outcomes)))
-    assert bounds_disagreement(prover, a, LEVEL) is None
+    a, b = [], []
+    for i, log in enumerate(outcomes):
+        ids = list(map(str, range(len(log))))
+        a.append(task(i, log, [next(labels) for _ in log], ids=ids))
+        b.append(task(i, log, ids=ids[::-1]))
+    a, b = logged(*a), logged(*b)
+    assert_tight(lean, of_score(bounded(a)))
     for paired in True, False:
-        assert kernel_accepts(prover, difference(a, b, ALPHA, paired=paired).checks)
+        assert_tight(lean, of_difference(a, b, difference(a, b, ALPHA, paired=paired), "it"))
+
+
+def test_the_crosscheck_meets_every_method(lean):
+    """Its designs use each method, for equal and unequal counts."""
+    methods = Counter()
+    for number, results in enumerate(cycle([[(30, 60)] * 3, [(50, 60), (9, 70)]])):
+        if number == 30:
+            break
+        assert bounds_disagreement(lean, bounded(counted(results)).claim, number, methods) is None
+    assert len(methods) == 6
 
 
 @pytest.mark.parametrize(
@@ -57,48 +117,77 @@ def test_clusters_and_differences_agree(prover, outcomes, names):
         counted((n - n // 7, n) for n in range(20, 80)),
         counted([(612_345, 10**6), (1, 10**6), (10**6, 10**6)]),
         logged(*(task(i, "1111111110" * 4, [j // 2 for j in range(40)]) for i in range(50))),
+        logged(task("long", "110" * 1500, [j // 45 for j in range(4500)])),
+        logged(scored("fine", [Fraction(Random(j).randrange(10**17), 10**17) for j in range(99)])),
     ],
 )
-def test_large_designs_agree(prover, evaluation):
-    """They agree on rungs, on a million trials, and on floors that are bounded by clusters."""
-    assert bounds_disagreement(prover, evaluation, LEVEL) is None
+def test_large_designs_are_accepted(lean, evaluation):
+    """Rungs, a million trials, floors bounded by clusters, a long task, and scores of 17 digits."""
+    prove_confidence(lean, bounded(evaluation))
 
 
-def test_one_step_too_high_is_rejected(prover, rung):
-    """A bound that is too high by 0.0001 is an internal error that names it, among good ones."""
-    for bound in rung.mean, binomial_bound(20, 20, ALPHA):
-        pushed = replace(bound, lower=bound.lower + STEP)
-        with pytest.raises(InternalError, match=f"rejects the lower bound {pushed.lower} "):
-            prove_bounds(prover, [bound, pushed])
+def test_each_printed_figure_is_in_the_theorem(lean):
+    """Moving any one of them by a step is an internal error."""
+    grades = ["1"] * 17 + ["1/2", "1/3", "1"]
+    tasks = [scored(i, grades, family="ab"[i % 2]) for i in range(50)]
+    score = bounded(logged(*tasks), weights={"a": 1, "b": 2})
+    prove_confidence(lean, score)
+    found = score.bounds
+
+    def narrowed(ends):
+        return [(ends[0] + STEP, ends[1]), (ends[0], ends[1] - STEP)]
+
+    lower = "mean_lower_bound", "new_tasks_lower_bound", "weighted_lower_bound", "score_lower_bound"
+    changes = [{name: getattr(found, name) + STEP} for name in lower]
+    for name in "mean_interval", "score_interval":
+        changes += [{name: ends} for ends in narrowed(getattr(found, name))]
+    changes += [{"family_intervals": {"b": ends}} for ends in narrowed(found.family_intervals["b"])]
+    changes += [{"intervals": (*found.intervals[1:], e)} for e in narrowed(found.intervals[0])]
+    changes += [{"confident_rung": found.confident_rung + 1}, {"level": Fraction(24, 25)}]
+    for change in changes:
+        with pytest.raises(InternalError, match="kernel rejects the figures for the "):
+            prove_confidence(lean, replace(score, bounds=replace(found, **change)))
 
 
-def test_each_part_of_a_rung_is_checked(prover, rung):
-    """A higher rung, too few tasks or trials, or a doubtful floor is rejected."""
-    assert kernel_accepts(prover, [rung])
-    doubtful = (*rung.floors, Binomial(20, 8, 12, 8))
-    for change in {"k": 8}, {"tasks": 49}, {"fewest_trials": 19}, {"floors": doubtful}:
-        assert not kernel_accepts(prover, [replace(rung, **change)])
-
-
-def test_the_stake_cannot_be_chosen(prover, rung):
-    """Any stake but the design's own is rejected, even for a modest bound."""
-    modest = replace(rung.mean, lower=Fraction(4, 5))
-    assert kernel_accepts(prover, [modest])
-    for change in {"lift": 5}, {"lift": 7}, {"root": 30}, {"root": 32}:
-        other = replace(modest, evidence=modest.evidence._replace(**change))
-        assert not kernel_accepts(prover, [other])
+@pytest.mark.parametrize("results", [[(20, 20)] * 49, [(20, 20)] * 49 + [(8, 20)]])
+def test_each_part_of_a_rung_is_checked(lean, results):
+    """Too few tasks, or a doubtful floor, is rejected."""
+    score = bounded(counted(results))
+    with pytest.raises(InternalError):
+        prove_confidence(lean, replace(score, bounds=replace(score.bounds, confident_rung=0)))
 
 
 @pytest.mark.parametrize(
-    "evidence",
+    ("results", "mistaken"),
     [
-        Product((Units(25, 2, 1, 1, 1),), 6, 10, 64),
-        Product((Units(100, 1, 1, 2, 1),), 6, 10, 64),
-        Product((Units(100, 1, 1, 0, 0),), 6, 10, 64),
-        Binomial(20, 21, 0, 21),
-        Binomial(20, 20, 0, 21),
+        (counted([(10, 20), (200, 200)]), counted([(105, 110)] * 2)),
+        (counted([(15, 20), (16, 20)]), counted([(20, 20)] * 2)),
+        (logged(task("t", "1110" * 10, [j // 4 for j in range(40)])), counted([(30, 40)])),
+        (counted([(1, 1)] * 3), counted([(3, 3)])),
     ],
 )
-def test_impossible_evidence_is_rejected(prover, evidence):
-    """Weights or values above 1, and counts past the trials, prove nothing."""
-    assert not kernel_accepts(prover, [Bound(ALPHA, Fraction(1, 2), evidence)])
+def test_bounds_from_other_units_are_rejected(lean, results, mistaken):
+    """Pooling unequal counts, other outcomes, a lost cluster and a dropped guard prove nothing."""
+    half = Fraction(1, 2)
+    score, wrong = bounded(results, half), estimate(mistaken, half)
+    grounds = score.bounds.grounds._replace(mean=wrong.grounds.mean)
+    forged = replace(score.bounds, mean_lower_bound=wrong.mean_lower_bound, grounds=grounds)
+    with pytest.raises(InternalError, match="for the mean, "):
+        prove_confidence(lean, replace(score, bounds=forged))
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_each_figure_of_a_difference_is_in_the_theorem(lean, paired):
+    """The estimate, both ends, the p-value and the risk."""
+    a, b = logged(task("t", "1" * 36 + "0" * 4)), logged(task("t", "10" * 20))
+    found = difference(a, b, ALPHA, paired=paired)
+    prove_difference(lean, a, b, found)
+    for name, moved in {
+        "estimate": found.estimate + STEP,
+        "lower": found.lower + 100 * STEP,
+        "upper": found.upper - 100 * STEP,
+        "p_value": found.p_value / 2,
+        "alpha": ALPHA / 2,
+    }.items():
+        with pytest.raises(InternalError):
+            prove_difference(lean, a, b, replace(found, **{name: moved}))

@@ -3,17 +3,18 @@
 import json
 from collections import Counter
 from fractions import Fraction
+from math import log, log1p
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from bounds.logs import ALPHA, LEVEL, counted, logged, task
+from bounds.logs import ALPHA, LEVEL, counted, logged, scored, task
 from rungcheck.model.errors import InputError
-from rungcheck.statistics.bounds import confident_rung, estimate, read_confidence
-from rungcheck.statistics.bounds.binomial import binomial_bound
-from rungcheck.statistics.bounds.product import staked_bound, tally_of
+from rungcheck.model.settings import read_confidence
+from rungcheck.statistics.bounds import confident_rung, estimate
+from rungcheck.statistics.bounds.binomial import Counted
 
 counts = st.sampled_from([30, 1000, 50_000]).flatmap(
     lambda most: st.integers(1, most).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
@@ -28,28 +29,82 @@ def golden(shared):
 def test_golden_clopper_pearson(golden):
     """Each golden end comes out exactly, on its own grid."""
     for case in golden["clopper_pearson"]:
-        k, n, grid = case["k"], case["n"], Fraction(case["grid"]).denominator
-        assert binomial_bound(k, n, ALPHA, grid).lower == Fraction(case["lower_one_sided_95"])
-        low, gap = (binomial_bound(won, n, ALPHA / 2, grid).lower for won in (k, n - k))
+        sample, step = Counted(case["k"], case["n"], pooled=False), Fraction(case["grid"])
+        assert sample.highest(ALPHA, step) * step == Fraction(case["lower_one_sided_95"])
+        low, gap = (side.highest(ALPHA / 2, step) * step for side in (sample, sample.flipped()))
         assert [low, 1 - gap] == list(map(Fraction, case["two_sided_95"]))
 
 
-def test_golden_products(golden):
-    """Each golden bound on a mean comes out exactly at its own stake."""
+def test_golden_products_are_a_floor(golden):
+    """No bound on a mean is below the golden one at a fixed stake."""
     for case in golden["product_bound"]:
-        parts = Counter()
-        for k, n in zip(case["successes"], case["trials"], strict=True):
-            parts.update({(1, 1, n): k, (0, 1, n): n - k})
-        stake = Fraction(case["lam"]).as_integer_ratio()
-        bound = staked_bound(tally_of(parts), Fraction(case["alpha"]), *stake)
-        assert bound.lower == Fraction(case["lower"])
+        results = counted(zip(case["successes"], case["trials"], strict=True))
+        found = estimate(results, 1 - Fraction(case["alpha"]))
+        assert found.mean_lower_bound >= Fraction(case["lower"])
+
+
+@given(st.lists(counts, min_size=2, max_size=5))
+def test_no_fixed_stake_does_better(results):
+    """At the bound's next step but one, the product is under 1 / α for every stake up to 1."""
+    level = float(estimate(counted(results), LEVEL).mean_lower_bound) + 2e-4
+    fewest = min(n for _, n in results)
+    for stake in 0.003, 0.01, 0.03, 0.1, 0.3, 0.9:
+        bets = [(k, n, stake * fewest / n) for k, n in results]
+        wealth = sum(k * log1p(b * (1 - level)) + (n - k) * log1p(-b * level) for k, n, b in bets)
+        assert wealth < log(20)
+
+
+def test_the_design_chooses_the_method():
+    """Only equal counts of independent trials are pooled."""
+    designs = {
+        "Clopper–Pearson": counted([(8, 10)]),
+        "pooled Clopper–Pearson": logged(task("a", "110", "xyz"), task("b", "100")),
+        "free-stake betting": counted([(8, 10), (8, 11)]),
+    }
+    assert [estimate(design, LEVEL).method for design in designs.values()] == list(designs)
+
+
+def test_the_guard_holds_a_pooled_bound_down():
+    """Three successes of three tasks show 1/2 at most, however low the level."""
+    assert estimate(counted([(1, 1)] * 3), Fraction(1, 2)).mean_lower_bound == Fraction(1, 2)
+    assert estimate(counted([(3, 3)]), Fraction(1, 2)).mean_lower_bound == Fraction("0.7937")
+
+
+def test_intervals_of_the_mean_and_of_families():
+    """Each is the pooled Clopper–Pearson interval of its own tasks."""
+    logs = {"a": "1" * 45 + "0" * 5, "b": "10" * 25}
+    tasks = [task(f"{name}{i}", log, family=name) for name, log in logs.items() for i in (1, 2)]
+    found = estimate(logged(*tasks), LEVEL)
+    shown = found.mean_interval, *found.family_intervals.values()
+    for ends, pair in zip(shown, [(140, 200), (90, 100), (50, 100)], strict=True):
+        assert tuple(map(float, ends)) == pytest.approx(binomtest(*pair).proportion_ci(), abs=1e-4)
+
+
+def test_scores_have_their_own_bounds():
+    """Steady scores are bounded more tightly than successes, and only on request by family."""
+    steady = logged(*(scored(i, ["7/10", "4/5"] * 25, family="f") for i in range(2)))
+    found = estimate(steady, LEVEL)
+    low, high = found.score_interval
+    assert 0.72 < low < found.score_lower_bound < 0.75 < high < 0.77
+    assert found.family_intervals["f"] == found.mean_interval
+    assert estimate(steady, LEVEL, measure="score").family_intervals["f"] == (low, high)
+    with pytest.raises(InputError, match="'t000000' has no score"):
+        estimate(counted([(1, 2)]), LEVEL, measure="score")
+
+
+def test_a_stated_mean_score_is_one_unit():
+    """Its trials, however many, say no more than one score would."""
+    stated = (own._replace(stated_score=Fraction(3, 5)) for own in counted([(1, 99)] * 30).tasks)
+    found = estimate(logged(*stated), LEVEL)
+    assert found.score_unit == "task"
+    assert found.score_interval == estimate(logged(scored("t", ["3/5"] * 30)), LEVEL).score_interval
 
 
 def test_fifty_tasks_at_ninety_percent():
     """An observed rung 8 is a confident rung 7, and says much less about new tasks."""
     found = estimate(counted([(18, 20)] * 50), LEVEL)
-    assert (found.mean_lower_bound, found.confident_rung) == (Fraction("0.8748"), 7)
-    assert 0.8 < found.new_tasks_lower_bound < 0.85
+    assert (found.mean_lower_bound, found.confident_rung) == (Fraction("0.883"), 7)
+    assert 0.8 < found.new_tasks_lower_bound < 0.86
     assert found.intervals == ((Fraction("0.683"), Fraction("0.9877")),) * 50
     assert (found.unit, found.weighted_lower_bound) == ("trial", None)
 
@@ -97,7 +152,11 @@ def test_nothing_is_known_without_trials():
     """No tasks give bounds of 0, and a task with no trials could have any rate."""
     for results in [], [(0, 0)]:
         found = estimate(counted(results), LEVEL)
-        assert (found.mean_lower_bound, found.new_tasks_lower_bound, found.checks) == (0, 0, ())
+        assert (found.mean_lower_bound, found.new_tasks_lower_bound, found.mean_interval) == (
+            0,
+            0,
+            (0, 1),
+        )
     found = estimate(counted([(1000, 1000), (0, 0)]), LEVEL)
     assert 0.45 < found.mean_lower_bound < 0.5
     assert found.intervals[1] == (0, 1)
@@ -114,12 +173,13 @@ def test_weights_are_split_within_a_family():
 
 
 def test_copies_within_a_cluster_add_nothing():
-    """Five copies of each trial, in one cluster, give the bounds of the trials alone."""
+    """Five copies of each trial, in one cluster, give no more than the trials alone."""
     outcomes = "1" * 16 + "0" * 4
     plain = estimate(logged(*(task(name, outcomes) for name in "ab")), LEVEL)
     copies = (task(name, outcomes * 5, [f"{name}{j % 20}" for j in range(100)]) for name in "ab")
     copied = estimate(logged(*copies), LEVEL)
-    assert (copied.unit, copied.mean_lower_bound) == ("cluster", plain.mean_lower_bound)
+    assert copied.unit == "cluster"
+    assert 0.6 < copied.mean_lower_bound <= plain.mean_lower_bound
     assert copied.intervals[0][0] <= plain.intervals[0][0]
 
 
@@ -127,15 +187,16 @@ def test_clusters_bind_the_floor():
     """A task whose trials are all one cluster cannot be shown to meet the floor."""
     rest = [task(i, "1" * 20) for i in range(49)]
     found = estimate(logged(*rest, task("x", "1" * 20, ["day"] * 20)), LEVEL)
-    assert (found.confident_rung, found.intervals[-1]) == (None, (0, 1))
+    assert found.confident_rung is None
+    assert found.intervals[-1][0] <= ALPHA / 2
     assert estimate(logged(*rest, task("x", "1" * 20, range(20))), LEVEL).confident_rung == 9
 
 
 def test_clusters_span_tasks():
     """Twenty sessions that each run every task are twenty units, and tie the tasks together."""
     found = estimate(logged(*(task(i, "1" * 20, range(20)) for i in range(50))), LEVEL)
-    assert found.mean_lower_bound == estimate(counted([(10, 10)] * 2), LEVEL).mean_lower_bound
-    assert found.new_tasks_lower_bound == 0
+    assert found.mean_lower_bound == estimate(counted([(20, 20)]), LEVEL).mean_lower_bound
+    assert found.new_tasks_lower_bound <= ALPHA
 
 
 def test_blank_clusters_are_single_trials():

@@ -1,24 +1,27 @@
-import Rungcheck.Bounds.Covers
-import Rungcheck.Bounds.Tail
+import Rungcheck.Bounds.Hoeffding
+import Rungcheck.Bounds.Tally
 
 /-!
 # Clopper–Pearson bounds cover
 
 ## Main results
 
-* `chance_eq_tail`: the number of successes in independent trials of one rate is binomial.
-* `binomial_covers`: the checker's lower bounds cover that rate.
-* `binomial_interval`: so do its two-sided intervals.
+* `binomial_covers`: for results that all have the same true rate.
+* `pooled_covers`: for units of equal weight with any true rates, under the guard.
 -/
 
 noncomputable section
 
 namespace Rungcheck.Bounds
 
-variable {ι β : Type} {law : ι → Law β} {units : List ι} {success : ι → β → Bool} {p : ℝ}
+open Finset
 
-theorem chance_eq_tail (rate : ∀ i ∈ units, (law i).chance (success i ·) = p) (k : ℕ) :
-    (independent law units).chance (fun sample => k ≤ sample.countP fun d => success d.1 d.2) =
+variable {Ω τ ι β : Type}
+
+/-- Units that each succeed with chance at most `p` have at most the binomial's tail. -/
+theorem chance_le_tail_of_each {law : ι → Law β} {units : List ι} {success : ι → β → Bool} {p : ℝ}
+    (nonneg : 0 ≤ p) (le_one : p ≤ 1) (rate : ∀ i ∈ units, (law i).chance (success i ·) ≤ p) (k : ℕ) :
+    (independent law units).chance (fun sample => k ≤ sample.countP fun d => success d.1 d.2) ≤
       tail p units.length k := by
   induction units generalizing k with
   | nil => cases k <;> simp [Law.chance, tail]
@@ -29,46 +32,142 @@ theorem chance_eq_tail (rate : ∀ i ∈ units, (law i).chance (success i ·) = 
     have split := (law i).expect_affine (tail p units.length (k + 1))
       (tail p units.length k - tail p units.length (k + 1))
     rw [Law.chance, expect_independent_cons]
-    refine Eq.trans (congrArg _ (funext fun x => ?_)) <|
-      (split fun x => @ite _ (success i x) (Classical.propDecidable _) 1 0).trans ?_
-    · cases h : success i x <;> simp [← ih, Law.chance, h] <;> congr!
-    · rw [← Law.chance, rate i List.mem_cons_self, List.length_cons, tail]
-      ring1
+    refine le_trans ((law i).expect_mono fun x => ?_) <|
+      (split fun x => @ite _ (success i x) (Classical.propDecidable _) 1 0).trans_le ?_
+    · cases h : success i x
+      · refine le_trans (le_of_eq ?_) ((ih (k + 1)).trans_eq (by simp))
+        simp only [Law.chance, List.countP_cons, h, Bool.false_eq_true, if_false, add_zero]
+        congr!
+      · refine le_trans (le_of_eq ?_) ((ih k).trans_eq (by simp))
+        simp only [Law.chance, List.countP_cons, h, if_true, add_le_add_iff_right]
+        congr!
+    · rw [← Law.chance, List.length_cons, tail]
+      linarith [mul_le_mul_of_nonneg_left (rate i List.mem_cons_self)
+        (sub_nonneg.mpr (tail_anti nonneg le_one units.length k.le_succ))]
 
-/-- When the checker accepts a bound above `p`, the tail at `p` is at most α. -/
-theorem tail_le_of_supports {n k up down : ℕ} {α lower : Ratio} (nonneg : 0 ≤ p) (above : p < lower)
-    (supported : (Evidence.binomial n k up down).supports α lower = true) : tail p n k ≤ α := by
-  obtain ⟨small, pos, le, rare⟩ := Evidence.of_supports (nonneg.trans_lt above) supported
-  have h := tail_le_of_rareTail pos rare
-  rw [← Nat.cast_add, ← Nat.cast_add, Nat.add_sub_cancel' le, Nat.add_sub_cancel' small.le] at h
-  exact (tail_mono nonneg above.le (Ratio.le_one le) n k).trans
-    ((le_div_iff₀ (Nat.cast_pos.mpr (Nat.zero_lt_of_lt small))).mpr h)
-
-/-- **One task.** When each of the independent units succeeds with chance `p`, the chance that the
-checker accepts a Clopper–Pearson bound above `p` is at most α. -/
-theorem binomial_covers (nonneg : 0 ≤ p) (rate : ∀ i ∈ units, (law i).chance (success i ·) = p) :
-    Covers (independent law units) (Counts success) p := by
+/-- If each rare count is reached with chance at most α, so is any of them: take the least. -/
+theorem chance_rare_le (law : Law Ω) (count : Ω → ℕ) {rare : ℕ → Prop} {α : ℝ} (nonneg : 0 ≤ α)
+    (each : ∀ k, rare k → law.chance (fun ω => k ≤ count ω) ≤ α) :
+    law.chance (fun ω => rare (count ω)) ≤ α := by
   classical
-  intro α
-  have rare : ∃ k, tail p units.length k ≤ α :=
-    ⟨_, (tail_of_lt units.length.lt_succ_self).trans_le α.nonneg⟩
-  -- Every wrong bound needs at least as many successes as the least count with a rare tail.
-  refine le_trans ?_ (Nat.find_spec rare)
-  rw [chance_units, ← chance_eq_tail rate]
-  refine Law.chance_mono _ ?_
-  rintro sample ⟨rfl, _, lower, ⟨k, up, down, rfl, seen⟩, supported, above⟩
-  refine (Nat.find_min' rare ?_).trans seen
-  rw [List.length_map]
-  exact tail_le_of_supports nonneg above supported
+  by_cases some : ∃ k, rare k
+  · exact (law.chance_mono fun _ => Nat.find_min' some).trans (each _ (Nat.find_spec some))
+  · exact (law.chance_eq_zero fun _ h => some ⟨_, h⟩).trans_le nonneg
 
-/-- A lower bound from the successes and an upper bound from the failures, each at α, miss the rate
-with chance at most 2α. -/
-theorem binomial_interval (valid : 0 ≤ p ∧ p ≤ 1)
-    (rate : ∀ i ∈ units, (law i).chance (success i ·) = p) :
-    Brackets (independent law units) (Counts success) (Counts fun i x => !success i x) p :=
-  (binomial_covers valid.1 rate).two_sided <|
-    binomial_covers (sub_nonneg.mpr valid.2) fun i mem => by
-      rw [← rate i mem, ← Law.chance_not]
-      simp
+namespace Experiment
+
+variable (e : Experiment Ω τ)
+
+/-- The unit adds all that it could. -/
+def full (u : ℕ ⊕ τ) (part : ℝ) : Bool := e.size u = part
+
+/-- The number of units that do. -/
+def successes (ω : Ω) : ℕ := #{u ∈ e.units | e.full u (e.part ω u)}
+
+theorem chance_successes (k : ℕ) : e.law.chance (fun ω => k ≤ e.successes ω) =
+    (Bounds.independent (fun _ => e.law) e.units.toList).chance fun sample =>
+      k ≤ sample.countP fun d => e.full d.1 (e.part d.2 d.1) :=
+  e.independent_part.expect_count e.units e.full
+    fun n => @ite _ (k ≤ n) (Classical.propDecidable _) 1 0
+
+theorem size_mul_chance_le (u : ℕ ⊕ τ) :
+    e.size u * e.law.chance (fun ω => e.full u (e.part ω u)) ≤ e.law.expect (e.part · u) := by
+  rw [Law.chance, ← Law.expect_mul]
+  refine e.law.expect_mono fun ω => ?_
+  split
+  · simp_all [full]
+  · simpa using e.part_nonneg ω u
+
+variable {e} {t : Tally} {scale : ℝ} {ω : Ω}
+
+theorem Tallies.size_eq (h : e.Tallies t scale ω) : t.size = #e.units :=
+  Nat.cast_injective (R := ℝ) ((h.cast_add (fun _ _ => 1) fun _ _ => Nat.cast_one).trans (by simp))
+
+theorem Tallies.successes_eq (h : e.Tallies t scale ω) : t.successes = e.successes ω := by
+  refine Nat.cast_injective (R := ℝ) ((h.cast_add (fun most got => if most = got then 1 else 0)
+    fun most got => ?_).trans ?_)
+  · cases h : most.beq got
+    · simp [Nat.ne_of_beq_eq_false h]
+    · simp [Nat.eq_of_beq_eq_true h]
+  · simp [← sum_filter, h.pos.ne', successes, full]
+
+/-- What the checker has tested when it finds a count rare at a rate above the mean. -/
+theorem Tallies.of_rareCount (h : e.Tallies t scale ω) {α : Ratio} {up down a b : ℕ}
+    (rare : rareCount t α up down a b) (above : e.mean < a / b) :
+    (∃ size, ∀ u ∈ e.units, e.size u = size) ∧ a ≤ b ∧ tail e.mean #e.units (e.successes ω) ≤ α := by
+  simp only [rareCount, Bool.and_eq_true, Nat.ble_eq, Nat.beq_eq, h.size_eq, h.successes_eq] at rare
+  obtain ⟨⟨⟨level, small⟩, le⟩, rare⟩ := rare
+  have pos : a ≠ 0 := fun zero => e.mean_nonneg.not_gt (by simpa [zero] using above)
+  refine ⟨⟨t.heaviest / scale, fun u mem => ?_⟩, le, ?_⟩
+  · have gaps := h.cast_add (f := fun most _ => t.heaviest.sub most)
+      (fun most _ => max 0 (t.heaviest - most)) fun most _ => by
+        rcases le_total most t.heaviest with le | le <;> simp [le]
+    rw [level, Nat.cast_zero, eq_comm, sum_eq_zero_iff_of_nonneg fun _ _ => le_max_left _ _] at gaps
+    rw [eq_div_iff h.pos.ne']
+    linarith [h.le_heaviest mem, max_eq_left_iff.mp (gaps u mem)]
+  have exact := tail_le_of_rareTail (Nat.pos_of_ne_zero pos) rare
+  rw [← Nat.cast_add, ← Nat.cast_add, Nat.sub_eq, Nat.sub_eq, Nat.add_sub_cancel' le,
+    Nat.add_sub_cancel' (Nat.le_of_succ_le small)] at exact
+  exact (tail_mono e.mean_nonneg above.le (Ratio.le_one (r := ⟨a, b⟩) le) _ _).trans
+    ((le_div_iff₀ (Nat.cast_pos.mpr (Nat.zero_lt_of_lt small))).mpr exact)
+
+end Experiment
+
+variable {e : Experiment Ω τ}
+
+/-- With one true rate, the chance that the checker finds the count rare above it is at most α. -/
+theorem binomial_covers (suits : e.Suits .binomial) {α : ℝ} (hα : 0 ≤ α) :
+    e.law.chance (fun ω => ∃ β : Ratio, β ≤ α ∧ ∃ t scale up down, ∃ a b : ℕ,
+      e.Tallies t scale ω ∧ rareCount t β up down a b ∧ e.mean < a / b) ≤ α := by
+  refine le_trans (e.law.chance_mono ?_) (chance_rare_le e.law e.successes
+    (rare := fun k => tail e.mean #e.units k ≤ α) hα fun k rare => le_trans ?_ rare)
+  · rintro ω ⟨β, less, t, scale, up, down, a, b, tallies, rare, above⟩
+    exact (tallies.of_rareCount rare above).2.2.trans less
+  have same (s) (hs : s ∈ e.trials) : e.law.expect (e.value · s) = e.mean := by
+    refine mul_right_cancel₀ (sum_pos (fun t _ => e.weight_pos t) ⟨s, hs⟩).ne' ?_
+    rw [e.mean_mul, ← sum_const_mul]
+    exact sum_congr rfl fun t ht => by rw [suits s hs t ht, mul_comm]
+  rw [e.chance_successes, ← e.units.length_toList]
+  refine chance_le_tail_of_each (success := fun u ω => e.full u (e.part ω u)) e.mean_nonneg
+    e.mean_le_one (fun u mem => ?_) k
+  refine le_of_mul_le_mul_left ((e.size_mul_chance_le u).trans_eq ?_)
+    (e.size_pos_iff.mpr (mem_toList.mp mem))
+  rw [e.expect_part, mul_comm, Experiment.size, Experiment.adds, Experiment.adds, ← sum_const_mul]
+  exact sum_congr rfl fun t ht => by classical rw [same t (mem_filter.mp ht).1]; ring1
+
+/-- **Pooled.** The same with any true rates, when the guard holds too. -/
+theorem pooled_covers (e : Experiment Ω τ) {α : ℝ} (hα : 0 ≤ α) :
+    e.law.chance (fun ω => ∃ β : Ratio, β ≤ α ∧ ∃ t scale up down, ∃ a b : ℕ, e.Tallies t scale ω ∧
+      rareCount t β up down a b ∧ pooledGuard t a b ∧ e.mean < a / b) ≤ α := by
+  refine le_trans (e.law.chance_mono ?_) (chance_rare_le e.law e.successes
+    (rare := fun k => (∃ size, ∀ u ∈ e.units, e.size u = size) ∧
+      ((#e.units : ℝ) - 1) * e.mean ≤ k - 2 ∧ tail e.mean #e.units k ≤ α) hα ?_)
+  · rintro ω ⟨β, less, t, scale, up, down, a, b, tallies, rare, guard, above⟩
+    obtain ⟨level, le, rare⟩ := tallies.of_rareCount rare above
+    refine ⟨level, ?_, rare.trans less⟩
+    have hb : (0 : ℝ) < b := b.cast_nonneg.lt_of_ne' fun zero =>
+      e.mean_nonneg.not_gt (by simpa [zero] using above)
+    simp only [pooledGuard, Nat.ble_eq, tallies.size_eq, tallies.successes_eq] at guard
+    have guard : (#e.units : ℝ) * a + (b + b) ≤ e.successes ω * b + a := mod_cast guard
+    have le : (a : ℝ) ≤ b := Nat.cast_le.mpr le
+    have some : (1 : ℝ) ≤ #e.units := Nat.one_le_cast.mpr <| Nat.pos_of_ne_zero fun none => by
+      have zero : e.successes ω = 0 := Nat.le_zero.mp (none ▸ card_filter_le _ _)
+      simp only [none, zero, Nat.cast_zero] at guard
+      linarith
+    refine le_of_mul_le_mul_right ?_ hb
+    linarith [mul_le_mul_of_nonneg_left ((lt_div_iff₀ hb).mp above).le (sub_nonneg.mpr some)]
+  rintro k ⟨⟨size, level⟩, guard, rare⟩
+  refine le_trans ?_ rare
+  rw [← e.units.length_toList] at guard ⊢
+  rw [e.chance_successes]
+  refine chance_le_tail (success := fun u ω => e.full u (e.part ω u)) e.mean_nonneg e.mean_le_one ?_ guard
+  rw [sum_map_toList, length_toList]
+  obtain none | ⟨v, hv⟩ := e.units.eq_empty_or_nonempty
+  · simp [none]
+  refine le_of_mul_le_mul_left ?_ (level v hv ▸ e.size_pos_iff.mpr hv)
+  rw [← sum_const_mul]
+  refine (sum_le_sum fun u mem => level u mem ▸ e.size_mul_chance_le u).trans_eq ?_
+  rw [e.sum_expect_part, sum_congr rfl fun u mem => congrArg _ (level u mem), sum_const, nsmul_eq_mul]
+  ring1
 
 end Rungcheck.Bounds

@@ -1,26 +1,24 @@
-import Rungcheck.Bounds.Law
+import Rungcheck.Bounds.Independent
 import RungcheckCore.Bounds.Checker
 
 /-!
 # What it means for the checker's bounds to cover
 
+These definitions, with those of `Law.lean`, `Independent.lean` and
+`RungcheckCore/Bounds/Data.lean`, are all that the theorems of `Headlines.lean` mention.
+
 ## Main definitions
 
-* `Covers`: the chance that the checker accepts any bound above the truth is at most α.
-* `Brackets`: the same for two-sided intervals, at 2α.
-* `Counts` and `Tallies`: the evidence that a sample gives to each of the two methods.
-
-## Main results
-
-* `Covers.two_sided`: two bounds at α each make an interval at 2α.
-* `Covers.filter`: a bound may use some of the units alone, such as one task's trials.
+* `Experiment`: the design of an evaluation, and the chances of its results.
+* `Experiment.Shows`: the data of a bound are the results of one run of the experiment.
+* `Covers`: the chance that the checker accepts a wrong bound is at most its risk.
 -/
 
 noncomputable section
 
 namespace Rungcheck.Bounds
 
-variable {Ω ι β : Type}
+variable {Ω τ : Type}
 
 /-- The fraction's value. -/
 @[coe]
@@ -28,83 +26,88 @@ def Ratio.toReal (r : Ratio) : ℝ := r.num / r.den
 
 instance : Coe Ratio ℝ := ⟨Ratio.toReal⟩
 
-/-- When the outcome `ω` shows the evidence `shows ω`, the chance that the checker accepts any
-bound above `truth` at the risk α is at most α. The bound, and whatever in the evidence only steers
-the arithmetic, may be chosen after seeing the outcome. -/
-def Covers (law : Law Ω) (shows : Ω → Evidence → Prop) (truth : ℝ) : Prop :=
-  ∀ α : Ratio, law.chance (fun ω =>
-    ∃ evidence lower, shows ω evidence ∧ evidence.supports α lower = true ∧ truth < lower) ≤ α
-
-/-- The chance that the checker accepts, at the risk α each, both ends of an interval that misses
-`truth` is at most 2α. The upper end is `1 - gap`, where `gap` is a lower bound from `flipped`: the
-same evidence with failures for successes. -/
-def Brackets (law : Law Ω) (shows flipped : Ω → Evidence → Prop) (truth : ℝ) : Prop :=
-  ∀ α : Ratio, law.chance (fun ω => ∃ evidence evidence' lower gap,
-    shows ω evidence ∧ evidence.supports α lower = true ∧
-    flipped ω evidence' ∧ evidence'.supports α gap = true ∧
-    ¬(lower ≤ truth ∧ truth ≤ 1 - gap)) ≤ 2 * α
-
-/-- The evidence gives the number of draws, and no more successes than there are. -/
-def Counts (success : ι → β → Bool) (sample : List (ι × β)) (evidence : Evidence) : Prop :=
-  ∃ k up down, evidence = .binomial sample.length k up down ∧
-    k ≤ sample.countP fun d => success d.1 d.2
-
-/-- The weight and the value of each unit. -/
-def Tally.toList : Tally → List (ℝ × ℝ)
-  | .units count share per got most => .replicate count (share / per, got / most)
-  | .both left right => left.toList ++ right.toList
-
-/-- The evidence gives each draw's weight and value, in any order and any grouping. -/
-def Tallies (weight : ι → ℝ) (value : ι → β → ℝ) (sample : List (ι × β))
-    (evidence : Evidence) : Prop :=
-  ∃ tally lift root bits, evidence = .product tally lift root bits ∧
-    tally.toList.Perm (sample.map fun d => (weight d.1, value d.1 d.2))
-
 theorem Ratio.nonneg (r : Ratio) : (0 : ℝ) ≤ r :=
   div_nonneg (Nat.cast_nonneg _) (Nat.cast_nonneg _)
 
 theorem Ratio.le_one {r : Ratio} (le : r.num ≤ r.den) : (r : ℝ) ≤ 1 :=
   div_le_one_of_le₀ (Nat.cast_le.mpr le) (Nat.cast_nonneg _)
 
-/-- What the checker has tested when it accepts a bound above 0. -/
-theorem Evidence.of_supports {evidence : Evidence} {α lower : Ratio} (pos : (0 : ℝ) < lower)
-    (h : evidence.supports α lower = true) :
-    α.num < α.den ∧ 0 < lower.num ∧ lower.num ≤ lower.den ∧ match evidence with
-      | .binomial n k up down =>
-        rareTail α.num (α.den - α.num) lower.num (lower.den - lower.num) n k up down = true
-      | .product tally lift root bits =>
-        richProduct α.num α.den lower.num lower.den tally lift root bits = true := by
-  obtain ⟨risk, all⟩ := α
-  obtain ⟨_ | a, b⟩ := lower
-  · simp [Ratio.toReal] at pos
-  obtain ⟨h, passed⟩ := Bool.and_eq_true_iff.mp h
-  simp only [Bool.and_eq_true, Nat.ble_eq] at h
-  exact ⟨h.1, a.succ_pos, h.2, by cases evidence <;> exact passed⟩
+/-- One result, with its place in the design. -/
+structure Reading where
+  weight : ℝ
+  second : Bool
+  cluster : Option ℕ
+  value : ℝ
 
-/-- Lower bounds on the truth and on its complement make an interval. -/
-theorem Covers.two_sided {law : Law Ω} {shows flipped : Ω → Evidence → Prop} {truth : ℝ}
-    (below : Covers law shows truth) (above : Covers law flipped (1 - truth)) :
-    Brackets law shows flipped truth := by
-  intro α
-  rw [two_mul]
-  refine le_trans (le_trans (law.chance_mono ?_) (law.chance_or_le _ _))
-    (add_le_add (below α) (above α))
-  rintro ω ⟨evidence, evidence', lower, gap, shown, supported, shown', supported', missed⟩
-  by_cases low : lower ≤ truth
-  · exact .inr ⟨evidence', gap, shown', supported', by linarith [not_le.mp (not_and.mp missed low)]⟩
-  · exact .inl ⟨evidence, lower, shown, supported, not_le.mp low⟩
+/-- The part's `c`th result. -/
+def Part.reading (p : Part) (c : ℕ) : Reading :=
+  ⟨p.weight, p.second, p.clusters.map (·.label c), p.points c / p.results.outOf⟩
 
-/-- A bound that covers for some of the units still covers when the others are drawn too. -/
-theorem Covers.filter {law : ι → Law β} {units : List ι} {keep : ι → Bool}
-    {shows : List (ι × β) → Evidence → Prop} {truth : ℝ}
-    (h : Covers (independent law (units.filter keep)) shows truth) :
-    Covers (independent law units) (fun sample => shows (sample.filter fun d => keep d.1)) truth :=
-  fun α => le_of_eq_of_le (by rw [Law.chance, Law.chance, ← expect_filter]) (h α)
+/-- Every result of these parts. -/
+def readings (parts : List Part) : List Reading :=
+  parts.flatMap fun p => (List.range p.results.size).map p.reading
 
-/-- A bound on a smaller value is a bound on the truth. -/
-theorem Covers.mono {law : Law Ω} {shows : Ω → Evidence → Prop} {less truth : ℝ}
-    (h : Covers law shows less) (le : less ≤ truth) : Covers law shows truth := fun α =>
-  (law.chance_mono fun _ ⟨evidence, lower, shown, supported, above⟩ =>
-    ⟨evidence, lower, shown, supported, le.trans_lt above⟩).trans (h α)
+/-- A trial's unit is its cluster, or else the trial itself. -/
+def unitOf (cluster : τ → Option ℕ) (t : τ) : ℕ ⊕ τ := (cluster t).elim (.inr t) .inl
+
+/-- A design that is fixed in advance, and results from 0 to 1 whose units are independent. A
+"trial" here is whatever gives one result: a trial, a matched pair, or a whole task. -/
+structure Experiment (Ω τ : Type) where
+  trials : Finset τ
+  weight : τ → ℝ
+  second : τ → Bool
+  cluster : τ → Option ℕ
+  law : Law Ω
+  value : Ω → τ → ℝ
+  weight_pos : ∀ t, 0 < weight t
+  value_mem : ∀ ω t, 0 ≤ value ω t ∧ value ω t ≤ 1
+  independent : Independent law value (unitOf cluster)
+
+namespace Experiment
+
+variable (e : Experiment Ω τ)
+
+/-- The weighted mean of the expected results. -/
+def mean : ℝ :=
+  (∑ t ∈ e.trials, e.weight t * e.law.expect (e.value · t)) / ∑ t ∈ e.trials, e.weight t
+
+/-- The parts hold exactly the results of the run `ω`, in any order and any packing. -/
+def Shows (parts : List Part) (ω : Ω) : Prop :=
+  (readings parts : Multiset Reading) =
+    e.trials.val.map fun t => ⟨e.weight t, e.second t, e.cluster t, e.value ω t⟩
+
+/-- What a method assumes besides independence. The checker tests the rest of what it needs. -/
+def Suits : Method → Prop
+  | .binomial => ∀ s ∈ e.trials, ∀ t ∈ e.trials,
+      e.law.expect (e.value · s) = e.law.expect (e.value · t)
+  | .centred _ => ∀ s ∈ e.trials, ∀ t ∈ e.trials,
+      unitOf e.cluster s = unitOf e.cluster t → e.second s = e.second t
+  | .pooled | .freeStake => True
+
+/-- The true figure, when the tasks with no trials have the mean rate `untried`. -/
+def truth (difference : Bool) (tried untried : ℝ) : ℝ :=
+  let mean := tried * e.mean + (1 - tried) * untried
+  if difference then 2 * mean - 1 else mean
+
+end Experiment
+
+/-- The printed figure is on the wrong side of the truth. -/
+def Misses (truth : ℝ) (upper : Bool) (figure : ℤ) : Prop :=
+  if upper then figure / 10000 < truth else truth < figure / 10000
+
+/-- In every experiment that suits the method, the chance of a run whose data the checker accepts
+with a wrong bound, at a risk of α or less, is at most α. The figure and the hints may be chosen
+after seeing the data; the design, the method and α may not. -/
+def Covers (method : Method) (difference : Bool) (tried : Ratio) : Prop :=
+  ∀ (Ω τ : Type) (e : Experiment Ω τ), e.Suits method → ∀ untried : ℝ, 0 ≤ untried → untried ≤ 1 →
+    ∀ (α : ℝ) (upper : Bool), 0 ≤ α → e.law.chance (fun ω => ∃ risk : Ratio, risk ≤ α ∧
+      ∃ parts figure, e.Shows parts ω ∧
+        Subject.Accepts ⟨parts, method, difference, tried⟩ ⟨risk, upper, figure⟩ ∧
+        Misses (e.truth difference tried untried) upper figure) ≤ α
+
+/-- What a check at level `spec` states: the checker accepts these ends, by a rule that covers. -/
+structure Covered (s : Subject) (mean : Ratio) (ends : List End) : Prop where
+  accepted : Accepted s mean ends
+  covers : Covers s.method s.difference s.tried
 
 end Rungcheck.Bounds

@@ -1,89 +1,107 @@
-import Rungcheck.Bounds.Product
+import Rungcheck.Bounds.Tasks
 
 /-!
-# The means that rungcheck bounds
+# The designs of `Headlines.lean` as experiments
 
-Each result here gives an `IsMean`, so `product_covers` and `product_interval` apply to it.
-`scale` is any number that keeps the weights at most 1; rungcheck makes the largest exactly 1.
-
-## Main results
-
-* `isMean_trials`: independent trials, and the mean over tasks with any shares.
-* `isMean_parts`: clusters of trials, whole tasks, or any other independent parts of a mean.
-* `isMean_difference`: the difference of two means, paired, unpaired or clustered.
+Each lemma gives the experiment of one design, its true mean, and that the data of a run show it.
 -/
 
 noncomputable section
 
 namespace Rungcheck.Bounds
 
-variable {ι β : Type} {scale : ℝ}
+open Finset OpenSpur.Problems.GeneralistRobotManipulation
 
-/-- **Independent trials.** `trials` lists each trial's task. A trial's weight is its task's share
-over its task's trials, and the mean is over tasks, never pooled over trials. -/
-theorem isMean_trials [DecidableEq ι] (trials : List ι) (share p : ι → ℝ)
-    (valid : ∀ t, 0 ≤ p t ∧ p t ≤ 1) (shares : ∑ t ∈ trials.toFinset, share t = 1)
-    (pos : 0 < scale) (scaled : ∀ t,
-      0 ≤ scale * (share t / trials.count t) ∧ scale * (share t / trials.count t) ≤ 1) :
-    IsMean (fun t => coin (p t) (valid t)) trials (fun t => scale * (share t / trials.count t))
-      (fun _ x => if x then 1 else 0) (∑ t ∈ trials.toFinset, share t * p t) := by
-  have byTask (f : ι → ℝ) : (trials.map fun t => share t / trials.count t * f t).sum =
-      ∑ t ∈ trials.toFinset, share t * f t := by
-    rw [Finset.sum_list_map_count]
-    refine Finset.sum_congr rfl fun t mem => ?_
-    have : (trials.count t : ℝ) ≠ 0 :=
-      Nat.cast_ne_zero.mpr (List.count_pos_iff.mpr (List.mem_toFinset.mp mem)).ne'
-    rw [nsmul_eq_mul, ← mul_assoc, mul_div_cancel₀ _ this]
-  have total : (trials.map fun t => scale * (share t / trials.count t)).sum = scale := by
-    have := byTask fun _ => 1
-    simp only [mul_one, shares] at this
-    rw [sum_map_mul, this, mul_one]
-  refine ⟨scaled, fun _ x => by cases x <;> simp, total.symm ▸ pos, ?_⟩
-  rw [total, ← byTask, mul_comm, ← sum_map_mul]
-  simp [mul_assoc]
+variable {Ω τ : Type} {n : ℕ} {trials trials' : Fin n → ℕ} {rate rate' : Fin n → ℝ} {law : Law Ω}
 
-/-- **Clusters.** An observed mean is the sum of independent parts, where unit `i` adds at most
-`size i`. What happens within a unit may depend on itself in any way. The truth is the expectation
-of the observed mean. -/
-theorem isMean_parts (law : ι → Law β) (units : List ι) (size : ι → ℝ) (part : ι → β → ℝ)
-    (within : ∀ i x, 0 ≤ part i x ∧ part i x ≤ size i) (sizes : (units.map size).sum = 1)
-    (pos : 0 < scale) (scaled : ∀ i, 0 ≤ scale * size i ∧ scale * size i ≤ 1) :
-    IsMean law units (fun i => scale * size i) (fun i x => part i x / size i)
-      (units.map fun i => (law i).expect (part i)).sum := by
-  have total : (units.map fun i => scale * size i).sum = scale := by
-    rw [sum_map_mul, sizes, mul_one]
-  refine ⟨scaled, fun i x => ?_, total.symm ▸ pos, ?_⟩
-  · have ⟨nonneg, le⟩ := within i x
-    exact ⟨div_nonneg nonneg (nonneg.trans le), div_le_one_of_le₀ le (nonneg.trans le)⟩
-  have cancel (i : ι) (x : β) : size i * (part i x / size i) = part i x := by
-    by_cases zero : size i = 0
-    · rw [zero, zero_mul]
-      exact le_antisymm (within i x).1 (zero ▸ (within i x).2)
-    · exact mul_div_cancel₀ _ zero
-  rw [total, mul_comm, ← sum_map_mul]
-  simp only [mul_assoc, ← Law.expect_mul (law _) (size _), cancel]
+/-- `covers`, for tasks that all have trials. -/
+theorem Experiment.chance_misses_le (e : Experiment Ω τ) {method : Method} (suits : e.Suits method)
+    (difference : Bool) {truth : ℝ} (same : (if difference then 2 * e.mean - 1 else e.mean) = truth)
+    (risk : Ratio) (upper : Bool) {A : Ω → Prop} (h : ∀ ω, A ω → ∃ parts figure, e.Shows parts ω ∧
+      Subject.Accepts ⟨parts, method, difference, ⟨1, 1⟩⟩ ⟨risk, upper, figure⟩ ∧
+      Misses truth upper figure) : e.law.chance A ≤ risk := by
+  refine le_trans (e.law.chance_mono fun ω holds => ⟨risk, le_rfl, ?_⟩)
+    (covers method difference ⟨1, 1⟩ Ω τ e suits 0 le_rfl zero_le_one risk upper risk.nonneg)
+  simpa [Experiment.truth, Ratio.toReal, same] using h ω holds
 
-/-- **A difference.** Unit `i` adds `a i`, at most `sizeA i`, to one observed mean, and `b i`, at
-most `sizeB i`, to another. A matched pair adds to both, an unmatched trial to one, and a cluster to
-either or both. A bound `L` on this mean is the bound `2 L - 1` on the difference. -/
-theorem isMean_difference (law : ι → Law β) (units : List ι) (sizeA sizeB : ι → ℝ)
-    (a b : ι → β → ℝ) (withinA : ∀ i x, 0 ≤ a i x ∧ a i x ≤ sizeA i)
-    (withinB : ∀ i x, 0 ≤ b i x ∧ b i x ≤ sizeB i)
-    (sizesA : (units.map sizeA).sum = 1) (sizesB : (units.map sizeB).sum = 1) (pos : 0 < scale)
-    (scaled : ∀ i, 0 ≤ scale * ((sizeA i + sizeB i) / 2) ∧ scale * ((sizeA i + sizeB i) / 2) ≤ 1) :
-    IsMean law units (fun i => scale * ((sizeA i + sizeB i) / 2))
-      (fun i x => (a i x + (sizeB i - b i x)) / 2 / ((sizeA i + sizeB i) / 2))
-      ((1 + ((units.map fun i => (law i).expect (a i)).sum -
-        (units.map fun i => (law i).expect (b i)).sum)) / 2) := by
-  have h := isMean_parts law units (fun i => (sizeA i + sizeB i) / 2)
-    (fun i x => (a i x + (sizeB i - b i x)) / 2)
-    (fun i x => by constructor <;> linarith [withinA i x, withinB i x])
-    (by simp only [div_eq_inv_mul, sum_map_mul, List.sum_map_add, sizesA, sizesB]; norm_num)
-    pos scaled
-  convert h using 1
-  have minus (x y : ℝ) : x - y = x + -1 * y := by ring1
-  simp only [div_eq_inv_mul, minus, Law.expect_mul, Law.expect_add, Law.expect_const, sum_map_mul,
-    List.sum_map_add, sizesB]
-  ring1
+theorem exists_mean {X : Ω → Trial trials → Bool} (free : Independent law X id)
+    (chance : ∀ t, law.chance (X · t) = rate t.1) (tried : ∀ i, 0 < trials i) :
+    ∃ e : Experiment Ω (Trial trials), e.law = law ∧ e.mean = (∑ i, rate i) / n ∧
+      ((∀ i j, rate i = rate j) → e.Suits .binomial) ∧
+      ∀ ω data, Records data (evaluation (X ω)) → e.Shows (overTasks data) ω := by
+  refine ⟨ofTrials free _ (fun _ => false) (fun _ x => x.toNat) weight_pos fun _ => toNat_mem, rfl, ?_,
+    fun same s _ t _ => ?_, fun ω data records => shows_of_sum fun f => ?_⟩
+  · simp only [Experiment.mean, ofTrials, expect_toNat, chance, sum_weighted tried, sum_weights tried]
+  · simp only [ofTrials, expect_toNat, chance, same s.1 t.1]
+  · simpa [ofTrials] using sum_overTasks records false f
+
+instance : Fintype (Trial trials ⊕ Trial trials') := ⟨univ.disjSum univ, by rintro (_ | _) <;> simp⟩
+
+theorem exists_unpaired {X : Ω → Trial trials ⊕ Trial trials' → Bool} (free : Independent law X id)
+    (first : ∀ t, law.chance (X · (.inl t)) = rate t.1)
+    (second : ∀ t, law.chance (X · (.inr t)) = rate' t.1) (some : 0 < n)
+    (tried : ∀ i, 0 < trials i) (tried' : ∀ i, 0 < trials' i) :
+    ∃ e : Experiment Ω (Trial trials ⊕ Trial trials'), e.law = law ∧
+      2 * e.mean - 1 = (∑ i, rate i) / n - (∑ i, rate' i) / n ∧
+      (∀ method, method ≠ .binomial → e.Suits method) ∧
+      ∀ ω data data', Records data (evaluation fun t => X ω (.inl t)) →
+        Records data' (evaluation fun t => X ω (.inr t)) →
+          e.Shows (overTasks data ++ overTasks data' true) ω := by
+  have sides {M : Type} [AddCommMonoid M] (f : Trial trials ⊕ Trial trials' → M) :
+    ∑ t, f t = ∑ t, f (.inl t) + ∑ t, f (.inr t) := sum_disjSum _ _ _
+  refine ⟨ofTrials free (Sum.elim _ _) Sum.isRight (fun t x => (x != t.isRight).toNat)
+    (Sum.rec weight_pos weight_pos) fun _ _ => toNat_mem _, rfl, ?_, fun method other => ?_,
+    fun ω data data' records records' => shows_of_sum fun f => ?_⟩
+  · have failures (t) : law.chance (fun ω => (X ω (.inr t) != true) = true) = 1 - rate' t.1 := by
+      rw [← second, ← Law.chance_not]
+      simp
+    simp only [Experiment.mean, ofTrials, expect_toNat, sides, Sum.elim_inl, Sum.elim_inr,
+      Sum.isRight_inl, Sum.isRight_inr, Bool.bne_false, first, failures, sum_weighted tried,
+      sum_weighted tried' (1 - rate' ·), sum_weights tried, sum_weights tried', sum_sub_distrib,
+      sum_const, card_univ, Fintype.card_fin, nsmul_eq_mul]
+    have : (n : ℝ) ≠ 0 := Nat.cast_ne_zero.mpr some.ne'
+    generalize (n : ℝ) = m, ∑ i, rate i = a, ∑ i, rate' i = b at this
+    clear * - this
+    grind
+  · cases method with
+    | binomial => exact absurd rfl other
+    | centred => exact fun s _ t _ same => congrArg _ (Sum.inr.inj same)
+    | _ => trivial
+  · rw [readings, List.flatMap_append, List.map_append, List.sum_append]
+    exact (congrArg₂ (· + ·) (sum_overTasks records false f) (sum_overTasks records' true f)).trans
+      (Eq.symm (sides _))
+
+theorem exists_paired {X : Ω → Trial trials → Bool × Bool} (free : Independent law X id)
+    (first : ∀ t, law.chance (fun ω => (X ω t).1) = rate t.1)
+    (second : ∀ t, law.chance (fun ω => (X ω t).2) = rate' t.1) (some : 0 < n)
+    (tried : ∀ i, 0 < trials i) :
+    ∃ e : Experiment Ω (Trial trials), e.law = law ∧
+      2 * e.mean - 1 = (∑ i, rate i) / n - (∑ i, rate' i) / n ∧
+      ∀ ω pairs, (∀ p ∈ overPairs pairs, p.results.wellFormed) →
+        Records (pairs.map Prod.fst) (evaluation fun t => (X ω t).1) →
+        Records (pairs.map Prod.snd) (evaluation fun t => (X ω t).2) → e.Shows (overPairs pairs) ω := by
+  have worth (x y : Bool) : ((x.toNat + 1 - y.toNat : ℕ) : ℝ) / 2 =
+      1 / 2 + (1 / 2 * x.toNat + -(1 / 2) * y.toNat) := by cases x <;> cases y <;> norm_num
+  refine ⟨ofTrials free _ (fun _ => false) (fun _ x => ((x.1.toNat + 1 - x.2.toNat : ℕ) : ℝ) / 2)
+    weight_pos fun _ x => ?_, rfl, ?_, fun ω pairs formed records records' =>
+      shows_of_sum (sum_overPairs (List.forall_mem_map.mp formed) records records')⟩
+  · rw [worth]
+    constructor <;> linarith [toNat_mem x.1, toNat_mem x.2]
+  simp only [Experiment.mean, ofTrials, worth, Law.expect_add, Law.expect_const, Law.expect_mul,
+    expect_toNat, first, second, sum_weights tried]
+  rw [sum_weighted tried fun i => 1 / 2 + (1 / 2 * rate i + -(1 / 2) * rate' i)]
+  simp only [sum_add_distrib, sum_const_mul, sum_const, card_univ, Fintype.card_fin, nsmul_eq_mul]
+  have : (n : ℝ) ≠ 0 := Nat.cast_ne_zero.mpr some.ne'
+  generalize (n : ℝ) = m, ∑ i, rate i = a, ∑ i, rate' i = b at this
+  clear * - this
+  grind
+
+/-- One task's trials are independent. -/
+theorem Independent.task {X : Ω → Trial trials → Bool} (free : Independent law X id) (i : Fin n) :
+    Independent law (fun ω (t : Trial fun _ : Fin 1 => trials i) => X ω ⟨i, t.2⟩) id := by
+  intro u f
+  refine (free ⟨i, u.2⟩ fun x => f fun t => x ⟨i, t.2⟩).trans ?_
+  refine congrArg _ (funext fun ω => congrArg _ (funext fun ω' => congrArg f (funext fun t => ?_)))
+  simp [Sigma.ext_iff, Subsingleton.elim t.1 u.1]
 
 end Rungcheck.Bounds

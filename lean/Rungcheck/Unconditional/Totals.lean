@@ -93,9 +93,9 @@ private theorem hasMeanRate (independent : Independent law id id) (equal : Equal
   obtain one | guard := guard
   · obtain rfl := Nat.eq_of_beq_eq_true one
     have mean : (∑ i, r i) / (1 : ℕ) = r 0 := by simp
-    exact (chance_eq_tail (law := fun _ => law) (success := fun t outcome => counted (outcome t))
-      (fun t _ => (chance t).trans (congrArg r (Subsingleton.elim _ 0))) k).trans_le
-      (tail_mono (valid 0).1 (mean ▸ above) le_one ..)
+    exact chance_le_tail_of_each (law := fun _ => law)
+      (success := fun t outcome => counted (outcome t)) (nonneg.trans above) le_one
+      (fun t _ => ((chance t).trans (congrArg r (Subsingleton.elim _ 0))).trans_le (mean ▸ above)) k
   refine chance_le_tail (law := fun _ => law) (success := fun t outcome => counted (outcome t))
     (nonneg.trans above) le_one ?_ guard
   rw [Finset.sum_map_toList, Finset.length_toList, card_trials]

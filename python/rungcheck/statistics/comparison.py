@@ -1,32 +1,37 @@
 """Policies side by side on the same tasks, with bounds that hold for all pairs at once."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import combinations, compress
+from itertools import combinations
+from typing import TypeAlias
 
-from rungcheck.model.column import Column
-from rungcheck.model.errors import InputError, listed
-from rungcheck.model.evaluation import Caveat, Evaluation
+from immutabledict import immutabledict
+
+from rungcheck.model.errors import InputError, listed, option
+from rungcheck.model.evaluation import Evaluation
 from rungcheck.model.exact import to_json
-from rungcheck.model.scorer import mean_rate, tally_of
-from rungcheck.model.task import Task
+from rungcheck.model.settings import Measure
 from rungcheck.statistics.bounds import Difference, difference
-from rungcheck.statistics.families import families_of
+from rungcheck.statistics.bounds.differences import results
+from rungcheck.statistics.bounds.evidence import Ends
+from rungcheck.statistics.bounds.means import observed_mean
+from rungcheck.statistics.bounds.pairs import match
+from rungcheck.statistics.bounds.units import by_family, require_scores
+from rungcheck.statistics.common import check_same_tasks, only, shared_by
 from rungcheck.statistics.mix import crossover
+from rungcheck.statistics.rating import Record, ratings
+from rungcheck.statistics.standings import Standing as Standing
+from rungcheck.statistics.standings import standing
 
 MAX_POLICIES = 50
+_FEW_PAIRS = 10
+"""With more pairs than this, their intervals may be a few percent wider and much quicker."""
 
-
-@dataclass(frozen=True)
-class Standing:
-    """A policy's place. The data leave its true rank anywhere from `best_rank` to `worst_rank`."""
-
-    policy: str
-    mean_rate: Fraction
-    best_rank: int
-    worst_rank: int
-    caveats: tuple[Caveat, ...]
+Both: TypeAlias = tuple[Evaluation, Evaluation]
+Advance: TypeAlias = Callable[[int, int], None] | None
+"""Told how many steps are done, and how many there are."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +45,19 @@ class Flip:
 
 @dataclass(frozen=True)
 class Pair:
-    """Two policies, `first` having the higher observed mean. Gaps are its rate less the other's."""
+    """Two policies. Gaps are the first's mean less the second's.
+
+    The second is the baseline, or without one it has the lower observed mean.
+    """
 
     first: str
     second: str
     difference: Difference
-    family_gaps: dict[str, Fraction]
+    families: Mapping[str, Difference] = field(repr=False)
+    """The difference in each family. Each alone has the pair's risk, and none has a p-value."""
     flip: Flip | None
+    evaluations: Both = field(repr=False)
+    """What the two were compared on. In an arena, the sessions that both were in."""
 
     @property
     def better(self) -> str | None:
@@ -55,23 +66,42 @@ class Pair:
             return self.first
         return self.second if self.difference.upper < 0 else None
 
+    @property
+    def family_gaps(self) -> Mapping[str, Fraction]:
+        return immutabledict({name: own.estimate for name, own in self.families.items()})
+
+    @property
+    def family_intervals(self) -> Mapping[str, Ends]:
+        return immutabledict({name: (own.lower, own.upper) for name, own in self.families.items()})
+
 
 @dataclass(frozen=True)
 class Comparison:
-    """Policies in order of their observed mean, and every pair of them."""
+    """Policies in order of their observed mean, and the pairs that were compared.
+
+    In an arena whose policies were in different sessions, the order is that of their ratings.
+    """
 
     confidence: Fraction
     paired: bool
-    evaluations: dict[str, Evaluation]
-    """What was compared: only the common tasks, if those were asked for."""
+    baseline: str | None
+    measure: Measure
+    evaluations: Mapping[str, Evaluation] = field(repr=False)
+    """What was compared: only what the policies share, if that was asked for."""
     trials_left_out: int
     ranking: tuple[Standing, ...]
     pairs: tuple[Pair, ...]
 
+    def compared(self, pair: Pair) -> Both:
+        """The results that a pair's difference is about."""
+        return pair.evaluations
+
     def task_gaps(self, pair: Pair) -> dict[str, Fraction]:
-        """The first policy's rate less the second's, on each task."""
-        ours, theirs = self.evaluations[pair.first].tasks, self.evaluations[pair.second].tasks
-        return {a.name: a.rate - b.rate for a, b in zip(ours, theirs, strict=True)}
+        """The first policy's mean less the second's, on each task."""
+        both = zip(*(evaluation.tasks for evaluation in pair.evaluations), strict=True)
+        if self.measure == "score":
+            return {a.name: Fraction((a.mean_score or 0) - (b.mean_score or 0)) for a, b in both}
+        return {a.name: a.rate - b.rate for a, b in both}
 
     def to_json(self) -> dict[str, object]:
         """The fields that `--json` prints."""
@@ -81,103 +111,154 @@ class Comparison:
                 "second": pair.second,
                 "difference": pair.difference.estimate,
                 "interval": (pair.difference.lower, pair.difference.upper),
+                "p_value": pair.difference.p_value,
+                "method": pair.difference.method,
                 "unit": pair.difference.unit,
                 "better": pair.better,
                 "flip": pair.flip,
                 "per_family": pair.family_gaps,
+                "family_intervals": pair.family_intervals,
                 "per_task": self.task_gaps(pair),
             }
             for pair in self.pairs
         ]
-        names = "confidence", "paired", "trials_left_out", "ranking"
-        return {name: to_json(getattr(self, name)) for name in names} | {"pairs": to_json(pairs)}
+        names = "confidence", "paired", "baseline", "measure", "trials_left_out"
+        ranking = [place.to_json() for place in self.ranking]
+        settings = {name: to_json(getattr(self, name)) for name in names}
+        return settings | {"ranking": ranking, "pairs": to_json(pairs)}
 
 
 def compare_evaluations(
-    evaluations: Mapping[str, Evaluation], confidence: Fraction, *, paired: bool, common_tasks: bool
+    evaluations: Mapping[str, Evaluation],
+    confidence: Fraction,
+    *,
+    paired: bool,
+    common_tasks: bool,
+    baseline: str | None = None,
+    measure: Measure = "success",
+    advance: Advance = None,
 ) -> Comparison:
-    """Compare every pair. The chance of error is split among the pairs (Bonferroni)."""
+    """Compare every pair, or each policy with the baseline. The pairs share the risk evenly."""
+    _check(evaluations, baseline, measure)
+    arena = paired and common_tasks
+    kept = dict(evaluations)
+    if common_tasks:
+        shared = shared_by(kept.values(), 2 if arena else len(kept), paired=paired)
+        kept = dict(zip(kept, shared, strict=True))
+    if not arena:
+        check_same_tasks(kept)
+    if not any(evaluation.tasks for evaluation in kept.values()):
+        raise InputError("the policies have no task in common, so there is nothing to compare")
+    means = {name: observed_mean(evaluation.tasks, measure) for name, evaluation in kept.items()}
+    order = sorted(kept, key=lambda name: (-means[name], name))
+    met = {(a, b): (kept[a], kept[b]) for a, b in combinations(order, 2)}
+    rated: dict[str, int] = {}
+    if arena:
+        met = _meetings(met)
+        rated = ratings(sorted(kept), {pair: _record(*met[pair], measure) for pair in met})
+        if any(both != (kept[a], kept[b]) for (a, b), both in met.items()):
+            order.sort(key=lambda name: -rated[name])
+    matches = _matches(order, met, baseline, measure if arena else None)
+
+    pairs, places = [], []
+    alpha, steps = 1 - confidence, len(matches) + len(order)
+    for names, both in matches.items():
+        pairs.append(_pair(names, both, alpha, len(matches), paired, measure))
+        if advance:
+            advance(len(pairs), steps)
+    wins = Counter(pair.better for pair in pairs)
+    decided = Counter(name for pair in pairs if pair.better for name in (pair.first, pair.second))
+    for name in order:
+        ranks = 1 + decided[name] - wins[name], len(order) - wins[name]
+        places.append(standing(name, kept[name], alpha, measure, ranks, rated.get(name)))
+        if advance:
+            advance(len(pairs) + len(places), steps)
+    left_out = _trials(evaluations) - _trials(kept)
+    settings = confidence, paired, baseline, measure
+    return Comparison(*settings, immutabledict(kept), left_out, tuple(places), tuple(pairs))
+
+
+def by_families(a: Evaluation, b: Evaluation) -> dict[str, Both]:
+    """Each family's part of both evaluations. Empty unless they agree on the families."""
+    if [task.family for task in a.tasks] != [task.family for task in b.tasks]:
+        return {}
+    theirs = by_family(b.tasks)
+    return {name: (only(a, own), only(b, theirs[name])) for name, own in by_family(a.tasks).items()}
+
+
+def _check(evaluations: Mapping[str, Evaluation], baseline: str | None, measure: Measure) -> None:
     if not 2 <= len(evaluations) <= MAX_POLICIES:
         raise InputError(
             f"a comparison takes 2 to {MAX_POLICIES} policies, and there are {len(evaluations)}"
         )
-    kept = _common(evaluations, paired=paired) if common_tasks else dict(evaluations)
-    _check_same_tasks(kept)
-    means = {name: mean_rate(tally_of(evaluation.tasks)) for name, evaluation in kept.items()}
-    order = sorted(kept, key=lambda name: (-means[name], name))
-    matches = list(combinations(order, 2))
-    alpha = (1 - confidence) / len(matches)
-    pairs = tuple(_pair(a, b, kept, alpha, paired=paired) for a, b in matches)
-
-    def standing(name: str) -> Standing:
-        winners = [
-            pair.better for pair in pairs if pair.better and name in (pair.first, pair.second)
-        ]
-        beats = winners.count(name)
-        best = 1 + len(winners) - beats
-        return Standing(name, means[name], best, len(order) - beats, kept[name].caveats)
-
-    left_out = _trials(evaluations) - _trials(kept)
-    return Comparison(confidence, paired, kept, left_out, tuple(map(standing, order)), pairs)
+    if baseline is not None and baseline not in evaluations:
+        raise InputError(
+            f"no policy is named {baseline!r}; give {option('baseline', None)} one of "
+            + listed(list(evaluations), 20)
+        )
+    for name, evaluation in evaluations.items():
+        try:
+            require_scores(evaluation.tasks if measure == "score" else ())
+        except InputError as error:
+            raise InputError(f"for the policy {name!r}, {error}") from None
 
 
-def _pair(a: str, b: str, runs: Mapping[str, Evaluation], alpha: Fraction, *, paired: bool) -> Pair:
-    gaps: dict[str, Fraction] = {}
-    if [task.family for task in runs[a].tasks] == [task.family for task in runs[b].tasks]:
-        both = zip(families_of(runs[a]), families_of(runs[b]), strict=True)
-        gaps = {x.name: x.mean_rate - y.mean_rate for x, y in both if x.name}
+def _meetings(pairs: Mapping[tuple[str, str], Both]) -> dict[tuple[str, str], Both]:
+    """The pairs that met, each on the sessions that both were in."""
+    shared = {names: shared_by(both, 2, paired=True) for names, both in pairs.items()}
+    return {names: (a, b) for names, (a, b) in shared.items() if a.tasks}
+
+
+def _record(a: Evaluation, b: Evaluation, measure: Measure) -> Record:
+    signs: Counter[int] = Counter()
+    for ours, theirs, pairs in zip(a.tasks, b.tasks, match(a.tasks, b.tasks, measure), strict=True):
+        others = map(results(theirs, measure).__getitem__, pairs.places)
+        signs.update((x > y) - (x < y) for x, y in zip(results(ours, measure), others, strict=True))
+    return Record(signs[1], signs[-1], signs[0])
+
+
+def _matches(
+    order: list[str], met: Mapping[tuple[str, str], Both], baseline: str | None, by: Measure | None
+) -> dict[tuple[str, str], Both]:
+    """The pairs to compare. With `by`, each is ordered by that mean on its own sessions."""
+    found = {}
+    for a, b in combinations(order, 2):
+        both = met[a, b] if (a, b) in met else met[b, a][::-1] if (b, a) in met else None
+        if both is None or baseline not in (None, a, b):
+            continue
+        behind = by and observed_mean(both[0].tasks, by) < observed_mean(both[1].tasks, by)
+        if a == baseline or (baseline is None and behind):
+            found[b, a] = both[1], both[0]
+        else:
+            found[a, b] = both[0], both[1]
+    for name in order:
+        if not any(name in names for names in found):
+            other = "another policy" if baseline in (None, name) else repr(baseline)
+            raise InputError(
+                f"{name!r} was in no session with {other}, so it cannot be compared; leave it out"
+            )
+    return found
+
+
+def _pair(
+    names: tuple[str, str], both: Both, risk: Fraction, among: int, paired: bool, measure: Measure
+) -> Pair:
+    def bound(a: Evaluation, b: Evaluation, *, whole: bool) -> Difference:
+        options = {"paired": paired, "quick": among > _FEW_PAIRS or not whole, "p_value": whole}
+        return difference(a, b, risk / among, measure=measure, among=among, **options)
+
+    overall = bound(*both, whole=True)
+    families = {
+        name: overall if len(own[0].tasks) == len(both[0].tasks) else bound(*own, whole=False)
+        for name, own in by_families(*both).items()
+    }
     flip = None
-    if gaps:
+    if gaps := {name: own.estimate for name, own in families.items()}:
         best, worst = max(gaps, key=gaps.__getitem__), min(gaps, key=gaps.__getitem__)
         if (share := crossover(gaps[best], gaps[worst])) is not None:
             flip = Flip(best, worst, share)
-    return Pair(a, b, difference(runs[a], runs[b], alpha, paired=paired), gaps, flip)
+    return Pair(*names, overall, immutabledict(families), flip, both)
 
 
 def _trials(evaluations: Mapping[str, Evaluation]) -> int:
     return sum(task.trials for evaluation in evaluations.values() for task in evaluation.tasks)
-
-
-def _check_same_tasks(evaluations: Mapping[str, Evaluation]) -> None:
-    ran = {name: {task.name for task in run.tasks} for name, run in evaluations.items()}
-    every = set().union(*ran.values())
-    if not every:
-        raise InputError("the policies have no task in common, so there is nothing to compare")
-    for name, own in ran.items():
-        if own != every:
-            raise InputError(
-                f"the policies ran different tasks: {name!r} lacks {listed(sorted(every - own))}; "
-                "to compare only the tasks that all of them ran, use --common-tasks"
-            )
-
-
-def _common(evaluations: Mapping[str, Evaluation], *, paired: bool) -> dict[str, Evaluation]:
-    """Keep the tasks that every policy ran and, when pairing by id, the trials that all ran."""
-    by_name = [{task.name: task for task in run.tasks} for run in evaluations.values()]
-    kept: list[list[Task]] = [[] for _ in by_name]
-    for name in set.intersection(*map(set, by_name)):
-        tasks = [own[name] for own in by_name]
-        if paired and all(task.trial_ids for task in tasks):
-            ids = set.intersection(*(set(map(str, task.trial_ids or ())) for task in tasks))
-            tasks = [_only_trials(task, ids) for task in tasks] if ids else []
-        for own, task in zip(kept, tasks, strict=False):
-            own.append(task)
-    return {
-        name: Evaluation(tasks=tuple(tasks), policy=run.policy, caveats=run.caveats)
-        for (name, run), tasks in zip(evaluations.items(), kept, strict=True)
-    }
-
-
-def _only_trials(task: Task, ids: set[str]) -> Task:
-    own = list(map(str, task.trial_ids or ()))
-    keep = [trial in ids for trial in own]
-    outcomes = "".join(compress(task.outcomes or "", keep))
-    return Task(
-        name=task.name,
-        family=task.family,
-        successes=outcomes.count("1"),
-        trials=len(outcomes),
-        outcomes=outcomes,
-        trial_ids=Column.of(compress(own, keep)),
-        details=tuple((kind, Column.of(compress(cells, keep))) for kind, cells in task.details),
-    )

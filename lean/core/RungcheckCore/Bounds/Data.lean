@@ -1,38 +1,126 @@
+import RungcheckCore.Proof.Block
+
 /-!
 # What the numbers in a confidence bound mean
 
-These types are part of the statement of every coverage theorem, so they are written to be read.
+A bound is about the same `Block`s as a verdict, with the weights, pairs and clusters of its design.
+These definitions are part of the statement of every bound, so they are written to be read.
 -/
 
-namespace Rungcheck.Bounds
+namespace Rungcheck
+
+/-- 1 if trial `j` succeeded, and otherwise 0. Of a bare count, the successes come first. -/
+def Row.trial : Row → Nat → Nat
+  | .outcomes _ bits, j => (bits.testBit j).toNat
+  | .count _ successes, j => if j < successes then 1 else 0
+
+/-- The block's `c`th trial, counting through one task after another. -/
+def Block.trial (b : Block) (c : Nat) : Nat := (b.row (c / b.trials)).trial (c % b.trials)
+
+namespace Bounds
 
 /-- The fraction `num / den`. The kernel works on these far faster than on `Rat`. -/
 structure Ratio where
   num : Nat
   den : Nat
 
-/-- Independent units (trials, clusters, tasks or pairs), with equal ones counted together.
-A balanced tree keeps the kernel's recursion shallow. -/
-inductive Tally
-  /-- `count` units, each with the weight `share / per` and the value `got / most`. -/
-  | units (count share per got most : Nat)
-  | both (left right : Tally)
+/-- A run of results, each from 0 to 1. -/
+inductive Results
+  /-- Each trial of the block. -/
+  | trials (b : Block)
+  /-- Each row's rate: a whole task, or one trial's score written as "`k` of `n`". -/
+  | rates (b : Block)
+  /-- Each trial `x` of `a` with the trial `y` in the same place of `b`, as `(1 + x - y) / 2`. -/
+  | pairedTrials (a b : Block)
+  /-- The same for the rates of their rows. -/
+  | pairedRates (a b : Block)
 
-/-- What was observed, and how the kernel is to work on it. -/
-inductive Evidence
-  /-- At least `successes` of `trials` trials succeeded. `up` and `down` say how many terms of the
-  binomial distribution to sum on each side. -/
-  | binomial (trials successes up down : Nat)
-  /-- The units of a weighted mean. The stake λ is `min 1 (lift / root)`, two numbers that the
-  kernel checks against α and the weights. The product keeps `bits` binary places. -/
-  | product (tally : Tally) (lift root bits : Nat)
+/-- How many results there are. -/
+def Results.size : Results → Nat
+  | .trials b | .pairedTrials b _ => b.tasks.mul b.trials
+  | .rates b | .pairedRates b _ => b.tasks
 
-/-- A statement for the kernel to check, at the risk `α`. -/
-inductive Check
-  /-- The true value is at least `lower`. -/
-  | bound (α lower : Ratio) (evidence : Evidence)
-  /-- The true rates of `tasks` tasks, each run at least `fewest` times, meet rung `k`: `mean`
-  shows that their mean is at least `lower`, and `floors` that each of them meets the floor. -/
-  | rung (α lower : Ratio) (k tasks fewest : Nat) (mean : Evidence) (floors : List Evidence)
+/-- The denominator of every result. -/
+def Results.outOf : Results → Nat
+  | .trials _ => 1
+  | .rates b => b.trials
+  | .pairedTrials .. => 2
+  | .pairedRates a _ => a.trials.add a.trials
 
-end Rungcheck.Bounds
+/-- The numerator of the `c`th result. -/
+def Results.points : Results → Nat → Nat
+  | .trials b, c => b.trial c
+  | .rates b, c => b.count c
+  | .pairedTrials a b, c => a.trial c + 1 - b.trial c
+  | .pairedRates a b, c => a.count c + a.trials - b.count c
+
+/-- The cluster of each result of a run, as a tree that keeps the kernel's numbers short. -/
+inductive Clusters
+  /-- Every result is in cluster 0. -/
+  | zero
+  /-- As in `rest`, with `n` added. -/
+  | plus (n : Nat) (rest : Clusters)
+  /-- The first `n` results are as in `left`, and the others as in `right`. -/
+  | split (n : Nat) (left right : Clusters)
+
+/-- The cluster of the `c`th result. -/
+def Clusters.label : Clusters → Nat → Nat
+  | .zero, _ => 0
+  | .plus n rest, c => n + rest.label c
+  | .split n left right, c => if c < n then left.label c else right.label (c - n)
+
+/-- Results that count alike in a mean. -/
+structure Part where
+  results : Results
+  /-- The weight of each result. Only the proportions between weights matter. -/
+  weight : Ratio
+  /-- These are the second policy's unpaired results, and a result `y` counts as `1 - y`. -/
+  second : Bool
+  /-- With `none`, each result is a unit by itself. Parts share their clusters' numbers. -/
+  clusters : Option Clusters
+
+/-- What the `c`th result counts as, over `results.outOf`. -/
+def Part.points (p : Part) (c : Nat) : Nat :=
+  if p.second then p.results.outOf - p.results.points c else p.results.points c
+
+/-- The mean over the tasks of a verdict's data: a trial weighs 1 over its task's trials. -/
+def overTasks (data : List Block) (second := false) : List Part :=
+  data.map fun b => ⟨.trials b, ⟨1, b.trials⟩, second, none⟩
+
+/-- The same for two verdicts' data, block by block, whose trials are matched in pairs. -/
+def overPairs (pairs : List (Block × Block)) : List Part :=
+  pairs.map fun (a, b) => ⟨.pairedTrials a b, ⟨1, a.trials⟩, false, none⟩
+
+/-- How a bound is found. It must be chosen from the design, before any outcome is seen. -/
+inductive Method
+  /-- Clopper–Pearson, for results that all have the same true rate. -/
+  | binomial
+  /-- Clopper–Pearson on the pooled counts, for units of equal weight with any true rates. -/
+  | pooled
+  /-- A product of bets whose stake may be chosen after seeing the data, for any units. -/
+  | freeStake
+  /-- Free stake for an unpaired difference, centred on each policy's own mean. It spends `risk` on
+  each end of a range for one policy's mean. -/
+  | centred (risk : Ratio)
+
+/-- What a figure is about: the weighted mean `m` of the results of `parts`. -/
+structure Subject where
+  parts : List Part
+  method : Method
+  /-- The figure is the difference `2 m - 1` of two policies, and not `m` itself. -/
+  difference : Bool
+  /-- The share of the mean that `parts` hold. The rest is tasks with no trials, of any rate. -/
+  tried : Ratio
+
+/-- A printed bound. -/
+structure End where
+  /-- The chance that it may be wrong. -/
+  risk : Ratio
+  /-- Whether it is an upper bound. -/
+  upper : Bool
+  /-- In ten-thousandths. -/
+  figure : Int
+
+end Bounds
+
+end Rungcheck

@@ -1,12 +1,13 @@
-import RungcheckCore.Bounds.Data
+import RungcheckCore.Bounds.Tally
 
 /-!
-# The checker for a bound on a weighted mean
+# The checker for Free stake
 
-A bound `L` is accepted when the product over units of `1 + λ · weight · (value - L)` reaches
-`1 / α`. Every step rounds down, so any precision is sound.
+A bound `L` is accepted when the product over units of `1 + λ (got - L · most)` reaches `1 / α`, for
+any one stake `λ` that keeps every factor positive. Every step rounds down, so any precision is
+sound.
 
-Nothing here needs to be trusted: `Rungcheck.Bounds.product_covers` proves it right.
+Nothing here needs to be trusted: `Rungcheck.Bounds.wealth_le` proves it right.
 -/
 
 noncomputable section
@@ -23,37 +24,54 @@ def raise (bits base fuel : Nat) : Nat → Nat :=
        ((half.mul half).mul (base.pow odd)).shiftRight (bits.add (odd.mul (nat_lit 64))))
       (((base.pow count).shiftLeft bits).shiftRight (count.mul (nat_lit 64)))
 
-/-- At most `1 + (share / per) · (gain · got / most - loss) / scale`, with 64 binary places. -/
-def factor (gain loss scale share per got most : Nat) : Nat :=
-  let whole := (per.mul most).mul scale
-  (((whole.add (share.mul (gain.mul got))).sub (share.mul (loss.mul most))).shiftLeft
-    (nat_lit 64)).div whole
-
-/-- At most the product of every unit's `factor`, with `bits` binary places. It is 0 if a weight or
-a value is above 1. -/
-def wealth (bits gain loss scale : Nat) (tally : Tally) : Nat :=
-  tally.rec
-    (fun count share per got most => (share.ble per).rec (nat_lit 0) <| (got.ble most).rec
-      (nat_lit 0) (raise bits (factor gain loss scale share per got most) (nat_lit 32) count))
+/-- At most the product of `1 + (gain · got - loss · most) / whole`, with `bits` binary places. -/
+def product (bits whole gain loss : Nat) (tally : Tally) : Nat :=
+  tally.rec (power bits)
+    (fun count most got => raise bits
+      ((((whole.add (gain.mul got)).sub (loss.mul most)).shiftLeft (nat_lit 64)).div whole)
+      (nat_lit 32) count)
     fun _ _ left right => (Nat.mul left right).shiftRight bits
 
-/-- The sum of the squared weights, each cut to 32 binary places. -/
-def squares (tally : Tally) : Nat :=
-  tally.rec
-    (fun count share per _ _ => count.mul (((share.mul share).shiftLeft (nat_lit 32)).div
-      (per.mul per)))
-    fun _ _ left right => Nat.add left right
+/-- A stake, and the binary places to keep. The stake λ is `stake / 2 ^ 40` over the tally's weight,
+so that it does not depend on the scale of the weights. -/
+structure Bet where
+  stake : Nat
+  bits : Nat
 
-/-- `root` is `⌊√n⌋`. -/
-def isRoot (root n : Nat) : Bool := (root.mul root).ble n && n.succ.ble (root.succ.mul root.succ)
+/-- The product at `L = a / b`, or 0 if the stake is more than a unit could pay. -/
+def wealth (tally : Tally) (bet : Bet) (a b : Nat) : Nat :=
+  bet.rec fun stake bits =>
+    withValue ((tally.weight.shiftLeft (nat_lit 40)).mul b) fun whole =>
+      withValue (stake.mul b) fun gain => withValue (stake.mul a) fun loss =>
+        ((loss.mul tally.heaviest).succ.ble whole).rec (nat_lit 0)
+          (product bits whole gain loss tally)
 
-/-- The product at `L = a / b` is at least `1 / α = all / risk`, with the stake
-`λ = min 1 (lift / root)`, where `lift = ⌊√(9 ⌊log₂ (1 / α)⌋)⌋` and `root = ⌊√(Σ weight²)⌋`.
-So at 95%, `N` units of weight 1 have `λ = min 1 (6 / ⌊√N⌋)`. -/
-def richProduct (risk all a b : Nat) (tally : Tally) (lift root bits : Nat) : Bool :=
-  isRoot lift (Nat.mul (nat_lit 9) (all.div risk).log2) &&
-    isRoot root ((squares tally).shiftRight (nat_lit 32)) &&
-    (all.shiftLeft bits).ble
-      ((wealth bits (lift.mul b) (lift.mul a) ((lift.add (root.sub lift)).mul b) tally).mul risk)
+/-- `money`, which has `bits` binary places, is at least `1 / α`. -/
+def rich (α : Ratio) (bits money : Nat) : Bool := (α.den.shiftLeft bits).ble (money.mul α.num)
+
+/-- At the risk α, the bet shows that the mean is at least `a / b`. -/
+def wins (tally : Tally) (α : Ratio) (bet : Bet) (a b : Nat) : Bool :=
+  (a.beq (nat_lit 0)).rec (Nat.ble (nat_lit 1) α.den && rich α bet.bits (wealth tally bet a b)) true
+
+/-- A range for the second policy's mean, from `low / b` to `1 - gap / b`, and the bets that show
+its ends. -/
+structure Range where
+  low : Nat
+  lowBet : Bet
+  gap : Nat
+  gapBet : Bet
+
+/-- At the risk α, of which each end of the range has `risk`, the bet shows that the means of the
+two tallies add up to at least `sum / b`. It must win with the second's mean at both ends. -/
+def winsCentred (first second : Tally) (α risk : Ratio) (bet : Bet) (range : Range)
+    (sum b : Nat) : Bool :=
+  let spent := (risk.num.mul α.den).mul (nat_lit 2)
+  let rest : Ratio := ⟨(α.num.mul risk.den).sub spent, α.den.mul risk.den⟩
+  let winsAt := fun centre => rich rest (bet.bits.add bet.bits)
+    ((wealth first bet (sum.sub centre) b).mul (wealth second bet centre b))
+  let capped := fun centre => Nat.sub centre (Nat.sub centre sum)
+  first.weight.beq second.weight && Nat.ble 1 rest.den && Nat.ble 1 rest.num &&
+    wins second risk range.lowBet range.low b && wins second.flip risk range.gapBet range.gap b &&
+    winsAt (capped range.low) && winsAt (capped (b.sub range.gap))
 
 end Rungcheck.Bounds

@@ -31,6 +31,8 @@ class Case:
     claim: Claim
     with_theorem: bool = True
     with_bounds: bool = False
+    design: int = 0
+    """Which design its bounds are checked on."""
 
 
 def generated(seed: int, count: int) -> Iterator[Case]:
@@ -39,7 +41,8 @@ def generated(seed: int, count: int) -> Iterator[Case]:
     for number in range(count):
         kind = kinds[number % len(kinds)]
         claim = random_claim(Random(f"{seed}/{number}"), kind)
-        yield Case(kind, claim, number % _THEOREM_EVERY == 0, number % _BOUNDS_EVERY == 0)
+        design, wait = divmod(number, _BOUNDS_EVERY)
+        yield Case(kind, claim, number % _THEOREM_EVERY == 0, not wait, design)
 
 
 def random_claim(rng: Random, kind: str) -> Claim:

@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from rungcheck.model.claim import Claim
 from rungcheck.model.errors import LeanError
 from rungcheck.model.judgement import Judgement
 from rungcheck.model.scorer import judge
-from rungcheck.proving.bounds import bounds_disagreement
+from rungcheck.proving.crosscheck.bounds import bounds_disagreement
 from rungcheck.proving.crosscheck.cases import Case
 from rungcheck.proving.crosscheck.direct import directly_proved
 from rungcheck.proving.crosscheck.shrink import shrink
@@ -33,6 +32,7 @@ class Outcome:
     cases: Counter[str] = field(default_factory=Counter)
     met: Counter[str] = field(default_factory=Counter)
     with_bounds: int = 0
+    methods: Counter[str] = field(default_factory=Counter)
     third_opinions: int = 0
     disagreements: list[str] = field(default_factory=list)
 
@@ -43,6 +43,7 @@ class Outcome:
             "bars_met": self.met.total(),
             "disagreements": len(self.disagreements),
             "with_bounds": self.with_bounds,
+            "methods": dict(sorted(self.methods.items())),
             "third_opinions": self.third_opinions,
             "classes": {
                 k: {"cases": n, "bars_met": self.met[k]} for k, n in sorted(self.cases.items())
@@ -50,7 +51,9 @@ class Outcome:
         }
 
 
-def disagreement(lean: Lean, score: Judgement, case: Case) -> str | None:
+def disagreement(
+    lean: Lean, score: Judgement, case: Case, methods: Counter[str] | None = None
+) -> str | None:
     """How Lean differs from Python's score of the case, or None if it does not."""
     if cause := first_disagreement(lean, score):
         return cause
@@ -59,7 +62,7 @@ def disagreement(lean: Lean, score: Judgement, case: Case) -> str | None:
         if lean.prove(theorem) is None:
             return "the kernel rejects the theorem"
     if case.with_bounds:
-        return bounds_disagreement(lean, score.claim.evaluation, Fraction(19, 20))
+        return bounds_disagreement(lean, score.claim, case.design, methods)
     return None
 
 
@@ -78,11 +81,13 @@ def run_cases(lean: Lean, cases: Iterable[Case], advance: Callable[[], None]) ->
                 if case is None:
                     return
                 score = judge(case.claim)
-                cause = disagreement(own, score, case)
+                methods: Counter[str] = Counter()
+                cause = disagreement(own, score, case, methods)
                 with turn:
                     outcome.cases[case.kind] += 1
                     outcome.met[case.kind] += score.bars_met
                     outcome.with_bounds += case.with_bounds
+                    outcome.methods += methods
                     if (
                         score.tasks + score.trials <= _SMALL
                         and len(small) < 2 * _MOST_THIRD_OPINIONS

@@ -1,67 +1,89 @@
 """The search for a Clopper–Pearson bound, in the whole numbers of Lean's `rareTail`."""
 
 from bisect import bisect_left
+from dataclasses import dataclass
 from fractions import Fraction
-from math import isqrt
-
-from rungcheck.statistics.bounds.checks import GRID, Binomial, Bound
+from math import floor, isqrt
+from typing import NamedTuple, Self
 
 _ONE = 10**15
 _EFFORTS = 16
 
 
-def binomial_bound(successes: int, trials: int, alpha: Fraction, grid: int = GRID) -> Bound:
-    """The highest multiple of `1 / grid` that the kernel accepts below a task's true rate."""
-    full = _evidence(successes, trials, alpha, _EFFORTS)
-    rate = successes * grid // max(trials, 1)
-    # By Hoeffding's inequality the bound is within this many steps of the observed rate.
-    reach = isqrt(grid**2 * _surprise(alpha) // max(2 * trials, 1)) + 2
-    start = max(0, rate - reach)
-    candidates = range(start + 1, rate + 1)
-    passed = bisect_left(candidates, True, key=lambda a: not _rare(full, alpha, a, grid - a))
-    lower = Fraction(start + passed, grid)
-    return Bound(alpha, lower, binomial_evidence(successes, trials, alpha, lower) or full)
+class Terms(NamedTuple):
+    """How many terms of the binomial distribution to sum on each side of the count."""
+
+    up: int
+    down: int
 
 
-def binomial_evidence(
-    successes: int, trials: int, alpha: Fraction, lower: Fraction
-) -> Binomial | None:
-    """Evidence for `lower` with few terms for the kernel to sum, or None if it is too high."""
-    a, b = lower.numerator, lower.denominator - lower.numerator
+@dataclass(frozen=True, slots=True)
+class Counted:
+    """The successes of independent trials that weigh the same. If `pooled`, their rates differ."""
 
-    def enough(effort: int) -> bool:
-        return not a or _rare(_evidence(successes, trials, alpha, effort), alpha, a, b)
+    successes: int
+    trials: int
+    pooled: bool
 
-    effort = bisect_left(range(_EFFORTS + 1), True, key=enough)
-    return _evidence(successes, trials, alpha, effort) if effort <= _EFFORTS else None
+    @property
+    def method(self) -> str:
+        return "pooled Clopper–Pearson" if self.pooled else "Clopper–Pearson"
+
+    def flipped(self) -> Self:
+        """The same with failures for successes."""
+        return type(self)(self.trials - self.successes, self.trials, self.pooled)
+
+    def highest(self, risk: Fraction, step: Fraction) -> int:
+        """The most steps that the true mean is shown to reach."""
+        k, n = self.successes, self.trials
+        top = floor(Fraction(k, n) / step)
+        # By Hoeffding's inequality the bound is within this many steps of the observed rate.
+        start = max(0, top - isqrt(floor(_surprise(risk) / (2 * n * step**2))) - 2)
+        if self.pooled:
+            start = min(start, max(0, floor(Fraction(k - 2, n - 1) / step)))
+        steps = range(start + 1, top + 1)
+        return start + bisect_left(steps, True, key=lambda a: not self.reaches(risk, a * step))
+
+    def reaches(self, risk: Fraction, level: Fraction) -> bool:
+        """Whether the true mean is shown to reach `level`."""
+        # Past this guard, unequal rates can have a heavier tail than the binomial's.
+        if self.pooled and (self.trials - 1) * level > self.successes - 2:
+            return False
+        return self._rare(self._terms(risk, _EFFORTS), risk, level)
+
+    def hint(self, risk: Fraction, level: Fraction) -> Terms:
+        """As few terms as show `level`, so that the kernel has little to sum."""
+        enough = bisect_left(
+            range(_EFFORTS), True, key=lambda e: self._rare(self._terms(risk, e), risk, level)
+        )
+        return self._terms(risk, enough)
+
+    def _terms(self, risk: Fraction, effort: int) -> Terms:
+        """At full effort, the terms that are left out are below a billionth of each sum."""
+        k, n = self.successes, self.trials
+        spread = isqrt(k * (n - k) // n) + 1
+        up = 4 * spread + 4
+        down = (isqrt(2 * _surprise(risk)) + 7) * spread + 12 + 2 * _surprise(risk)
+        return Terms(min(n - k, up * effort // _EFFORTS), min(k, down * effort // _EFFORTS))
+
+    def _rare(self, terms: Terms, risk: Fraction, rate: Fraction) -> bool:
+        """Whether the tail at `rate`, rounded up, is at most `risk`."""
+        k, n = self.successes, self.trials
+        a, b = rate.numerator, rate.denominator - rate.numerator
+        last = k + terms.up
+        following = (n - last) * a
+        gap = (last + 1) * b - following
+        if gap <= 0 or a <= 0:
+            return False
+        tail = _ONE + (_ONE * following + gap - 1) // gap
+        for j in range(last, k, -1):
+            tail = _ONE + 1 + tail * ((n - j + 1) * a) // (j * b)
+        head = 0
+        for j in range(k - terms.down, k):
+            head = (head + _ONE) * ((j + 1) * b) // ((n - j) * a)
+        return tail * (risk.denominator - risk.numerator) <= head * risk.numerator
 
 
-def _surprise(alpha: Fraction) -> int:
-    """A whole number above `ln(1 / alpha)`."""
-    return (alpha.denominator // alpha.numerator).bit_length()
-
-
-def _evidence(k: int, n: int, alpha: Fraction, effort: int) -> Binomial:
-    """At full effort, the terms that are left out are below a billionth of each sum."""
-    spread = isqrt(k * (n - k) // max(n, 1)) + 1
-    up = 4 * spread + 4
-    down = (isqrt(2 * _surprise(alpha)) + 7) * spread + 12 + 2 * _surprise(alpha)
-    return Binomial(n, k, min(n - k, up * effort // _EFFORTS), min(k, down * effort // _EFFORTS))
-
-
-def _rare(evidence: Binomial, alpha: Fraction, a: int, b: int) -> bool:
-    """Whether the tail at the rate `a / (a + b)`, rounded up, is at most `alpha`."""
-    n, k, up, down = evidence
-    last = k + up
-    following = (n - last) * a
-    gap = (last + 1) * b - following
-    if gap <= 0:
-        return False
-    tail = _ONE + (_ONE * following + gap - 1) // gap
-    for j in range(last, k, -1):
-        tail = _ONE + 1 + tail * ((n - j + 1) * a) // (j * b)
-    head = 0
-    for j in range(k - down, k):
-        head = (head + _ONE) * ((j + 1) * b) // ((n - j) * a)
-    risk, whole = alpha.as_integer_ratio()
-    return tail * (whole - risk) <= head * risk
+def _surprise(risk: Fraction) -> int:
+    """A whole number above `ln(1 / risk)`."""
+    return (risk.denominator // risk.numerator).bit_length()

@@ -4,15 +4,26 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from rungcheck.model.errors import InputError, listed
 from rungcheck.model.evaluation import Evaluation
-from rungcheck.model.scorer import mean_rate, tally_of
+from rungcheck.model.settings import Measure
 from rungcheck.model.task import Task
-from rungcheck.statistics.bounds.checks import Check
-from rungcheck.statistics.bounds.product import flipped, product_bound
-from rungcheck.statistics.bounds.units import Links, Pool, Unit, clustered, labels, pieces
-from rungcheck.statistics.bounds.work import check_work, worth_checking
+from rungcheck.statistics.bounds.evidence import Evidence
+from rungcheck.statistics.bounds.means import observed_mean
+from rungcheck.statistics.bounds.pairs import match
+from rungcheck.statistics.bounds.product import Centred, Staked
+from rungcheck.statistics.bounds.units import Pool, Unit, pieces, require_scores, unit_of
+from rungcheck.statistics.bounds.work import check_work
+
+if TYPE_CHECKING:
+    from rungcheck.statistics.unconditional import Interval
+
+_FEW_TRIALS = 100
+"""With so few successes and failures, a range for a policy's mean is too wide to centre on."""
+_RANGE_SHARE = Fraction(1, 80)
+"""The share of the two-sided risk that each end of that range takes."""
 
 
 @dataclass(frozen=True)
@@ -22,81 +33,113 @@ class Difference:
     estimate: Fraction
     lower: Fraction
     upper: Fraction
+    p_value: Fraction
+    """Two-sided, rounded up, and multiplied by `among`. It is at most `alpha * among` exactly when
+    the interval leaves out 0."""
+    method: str
     unit: Unit
-    checks: tuple[Check, ...] = field(repr=False)
+    alpha: Fraction
+    among: int = field(repr=False)
+    """How many differences share one risk."""
+    paired: bool = field(repr=False)
+    measure: Measure = field(repr=False)
+    evidence: "Evidence | Interval" = field(repr=False, compare=False)
+    """The kernel gets its hints from this, and nothing else."""
 
 
-def difference(a: Evaluation, b: Evaluation, alpha: Fraction, *, paired: bool) -> Difference:
+def difference(
+    a: Evaluation,
+    b: Evaluation,
+    alpha: Fraction,
+    *,
+    paired: bool,
+    measure: Measure = "success",
+    among: int = 1,
+    quick: bool = False,
+    p_value: bool = True,
+) -> Difference:
     """Bound the mean of `a` less the mean of `b`, over the same tasks.
 
-    The product bounds the mean of `a`'s successes and `b`'s failures, which is half of 1 plus the
-    difference. A cluster of the same name in both is one unit, which is safe whether or not it is.
+    `quick` is for one of many intervals, and lets it be a few percent wider. Without `p_value`,
+    that figure is 1.
     """
+    # NumPy takes longer to load than a verdict takes to check.
+    from rungcheck.statistics import unconditional
+
     if not 0 < alpha < 1:
         raise InputError(f"the risk of a bound is between 0 and 1, not {alpha}")
     if odd := sorted({task.name for task in a.tasks} ^ {task.name for task in b.tasks}):
         raise InputError(f"only one of the two evaluations has {listed(odd)}; give the same tasks")
-    pool = Pool()
+    both = *a.tasks, *b.tasks
+    if measure == "score":
+        require_scores(both)
+    estimate = observed_mean(a.tasks, measure) - observed_mean(b.tasks, measure)
+    found: Evidence | Interval | None = None
     if paired:
-        _add_pairs(pool, a.tasks, b.tasks)
+        found = _of_pairs(a.tasks, b.tasks, measure)
+    elif measure == "success" and not _share_clusters(both):
+        first, second = unconditional.totals(a.tasks), unconditional.totals(b.tasks)
+        if first and second and unconditional.suits(first, second):
+            found = unconditional.interval(first, second, alpha, p_value=p_value, quick=quick)
+    found = found or _of_sides(a.tasks, b.tasks, measure, alpha)
+    if isinstance(found, Evidence):
+        check_work([found])
+        (lower, upper), method = found.interval(alpha), found.method
+        p = found.p_value(alpha, upper=estimate < 0) if p_value else Fraction(1)
     else:
-        for tasks, second in (a.tasks, False), (b.tasks, True):
-            for task in tasks:
-                for (label, k, n), number in pieces(task).items():
-                    pool.add(label, (n - k if second else k, n, task.trials), number)
-    # A task with no trials could have any rate, so it counts against each end in turn.
-    both = (*a.tasks, *b.tasks)
-    longest = max((task.trials for task in both), default=0)
-    unknown = Counter({(0, 1, longest): longest * sum(not task.trials for task in both)})
-    parts = pool.parts()
-    check_work([len(parts)] * 2)
-    low, gap = (product_bound(unknown + Counter(p), alpha / 2) for p in (parts, flipped(parts)))
-    means = [mean_rate(tally_of(e.tasks)) for e in (a, b)]
-    return Difference(
-        estimate=means[0] - means[1],
-        lower=2 * low.lower - 1,
-        upper=1 - 2 * gap.lower,
-        unit=clustered(both),
-        checks=worth_checking([low, gap]),
-    )
+        lower, upper, p, method = found.lower, found.upper, found.p_value, "exact unconditional"
+    p, unit = min(Fraction(1), p * among), unit_of(both, measure)
+    return Difference(estimate, lower, upper, p, method, unit, alpha, among, paired, measure, found)
 
 
-def _add_pairs(pool: Pool, firsts: Sequence[Task], seconds: Sequence[Task]) -> None:
-    """Add each matched pair as a unit. A pair ties its two trials' clusters into one."""
-    links = Links()
-    found = []
-    for first, second in zip(firsts, seconds, strict=True):
-        order = _matching(first, second)
-        theirs = list(zip(labels(second), second.outcomes or "", strict=True))
-        pairs = Counter(
-            zip(labels(first), first.outcomes or "", map(theirs.__getitem__, order), strict=True)
-        )
-        for (label, x, (other, y)), number in pairs.items():
-            tied = label if label == other else links.tie((label, other))
-            found.append((tied, (1 + int(x) - int(y), 2, first.trials), number))
-    for label, part, number in found:
-        pool.add(links.root(label), part, number)
+def _share_clusters(tasks: Sequence[Task]) -> bool:
+    """Whether any two trials are in one cluster."""
+    columns = (task.detail("cluster") or () for task in tasks if task.details)
+    named = [label for column in columns for label in column if label]
+    return len(set(named)) < len(named)
 
 
-def _matching(first: Task, second: Task) -> Sequence[int]:
-    """Where each trial of `first` stands in `second`."""
-    ours, theirs = first.trial_ids, second.trial_ids
-    if first.outcomes is None or second.outcomes is None:
-        cause = "has only counts"
-    elif first.trials != second.trials:
-        cause = f"has {first.trials:,} trials in one evaluation and {second.trials:,} in the other"
-    elif ours is None and theirs is None:
-        return range(first.trials)
-    elif ours is None or theirs is None:
-        cause = "has trial ids in only one of the evaluations"
-    else:
-        ids, places = list(map(str, ours)), {str(id_): j for j, id_ in enumerate(theirs)}
-        if "" in places or len(places) < second.trials or len(set(ids)) < first.trials:
-            cause = "has blank or repeated trial ids"
-        elif missing := [id_ for id_ in ids if id_ not in places]:
-            cause = f"has the trial ids {listed(missing)} in only one of the evaluations"
-        else:
-            return [places[id_] for id_ in ids]
-    raise InputError(
-        f"task {first.name!r} {cause}, so its trials cannot be paired; compare them unpaired"
-    )
+def _of_sides(
+    firsts: Sequence[Task], seconds: Sequence[Task], measure: Measure, alpha: Fraction
+) -> Evidence:
+    """The first's successes and the second's failures, whose mean is half of 1 plus the difference.
+
+    A cluster of the same name in both is one unit, which is safe whether or not it is.
+    """
+    together, apart, tried = Pool(), (Pool(), Pool()), 0
+    for second, tasks in enumerate((firsts, seconds)):
+        for task in tasks:
+            found = pieces(task, measure)
+            tried += bool(found)
+            for (label, (got, most, per)), number in found.items():
+                for pool in together, apart[second]:
+                    pool.add(label, (most - got if second else got, most, per), number)
+    if not tried:
+        return Evidence(None, Fraction(0), difference=True)
+    share = Fraction(tried, 2 * len(firsts))
+    fewest = min(sum(task.trials for task in tasks) for tasks in (firsts, seconds))
+    if share < 1 or together.grouped or (measure == "success" and fewest <= _FEW_TRIALS):
+        return Evidence(Staked.of(together.parts()), share, difference=True)
+    ours, theirs = (Staked.of(pool.parts()) for pool in apart)
+    return Evidence(Centred(ours, theirs, alpha * _RANGE_SHARE), difference=True)
+
+
+def _of_pairs(firsts: Sequence[Task], seconds: Sequence[Task], measure: Measure) -> Evidence:
+    """Each pair as half of 1 plus its difference."""
+    pool = Pool()
+    matches = match(firsts, seconds, measure)
+    for first, second, (places, clusters) in zip(firsts, seconds, matches, strict=True):
+        ours, theirs = results(first, measure), results(second, measure)
+        tied = clusters or [""] * first.trials
+        pairs = Counter(zip(tied, ours, map(theirs.__getitem__, places), strict=True))
+        for (label, x, y), number in pairs.items():
+            got, most = (1 + x - y).as_integer_ratio()
+            pool.add(label, (got, 2 * most, 2 * most * first.trials), number)
+    tried = sum(bool(task.trials) for task in firsts)
+    sample = Staked.of(pool.parts()) if tried else None
+    return Evidence(sample, Fraction(tried, len(firsts) or 1), difference=True)
+
+
+def results(task: Task, measure: Measure) -> Sequence[Fraction | int]:
+    """Each trial's score, or its outcome as 1 or 0."""
+    return task.scores or () if measure == "score" else list(map(int, task.outcomes or ""))

@@ -1,13 +1,15 @@
 """Dividing trials into independent units: single trials, or the clusters that a log names."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from math import gcd
 from typing import Literal
 
+from rungcheck.model.errors import InputError, option
+from rungcheck.model.settings import Measure
 from rungcheck.model.task import Task
 
-Unit = Literal["trial", "cluster"]
+Unit = Literal["trial", "cluster", "task"]
 Part = tuple[int, int, int]
 """`(got, most, per)`: a unit adds `got / per` to a mean, and could have added `most / per`."""
 
@@ -17,22 +19,68 @@ def labels(task: Task) -> Iterable[str]:
     return task.detail("cluster") or [""] * task.trials
 
 
-def clustered(tasks: Iterable[Task]) -> Unit:
-    """The unit of these tasks' bounds."""
-    columns = (task.detail("cluster") for task in tasks if task.details)
-    return "cluster" if any(column and column.lines.strip("\n") for column in columns) else "trial"
-
-
-def pieces(task: Task) -> Counter[tuple[str, int, int]]:
-    """How often each `(cluster, successes, trials)` occurs. A trial in no cluster stands alone."""
+def has_clusters(task: Task) -> bool:
+    """Whether any of the task's trials names a cluster."""
     column = task.detail("cluster") if task.details else None
-    if column is None or task.outcomes is None:
-        return Counter({("", 1, 1): task.successes, ("", 0, 1): task.trials - task.successes})
-    trials = Counter(column)
-    won = Counter(label for label, x in zip(column, task.outcomes, strict=True) if x == "1")
-    found = Counter({(label, won[label], n): 1 for label, n in trials.items() if label})
-    found["", 1, 1], found["", 0, 1] = won[""], trials[""] - won[""]
+    return bool(column and column.lines.strip("\n"))
+
+
+def has_scores(task: Task) -> bool:
+    """Whether the task has a score for each trial, or their mean."""
+    return task.stated_score is not None or task.detail("score") is not None
+
+
+def only_mean_score(task: Task) -> bool:
+    """Whether the task's scores are known only by their mean, which makes it one unit."""
+    return task.stated_score is not None and task.detail("score") is None
+
+
+def unit_of(tasks: Iterable[Task], measure: Measure = "success") -> Unit:
+    """The largest unit of these tasks' bounds."""
+    found: Unit = "trial"
+    for task in tasks:
+        if has_clusters(task):
+            return "cluster"
+        if measure == "score" and only_mean_score(task):
+            found = "task"
     return found
+
+
+def require_scores(tasks: Iterable[Task]) -> None:
+    """Refuse tasks of which one has no score."""
+    for task in tasks:
+        if not has_scores(task):
+            remedy = option("columns", "score=NAME")
+            raise InputError(f"task {task.name!r} has no score; name their column with {remedy}")
+
+
+def by_family(tasks: Iterable[Task]) -> dict[str, list[Task]]:
+    """The tasks of each family, in order of its name."""
+    members: defaultdict[str, list[Task]] = defaultdict(list)
+    for task in tasks:
+        if task.family:
+            members[task.family].append(task)
+    return dict(sorted(members.items()))
+
+
+def pieces(task: Task, measure: Measure) -> Counter[tuple[str, Part]]:
+    """What the task's trials add to its mean, each with its cluster. Empty if it has no trials."""
+    n = task.trials
+    if measure == "score":
+        if only_mean_score(task):
+            got, most = (task.stated_score or 0).as_integer_ratio()
+            return Counter({("", (got, most, most)): 1})
+        scored = Counter(zip(labels(task), task.scores or (), strict=True))
+        return Counter(
+            {
+                (label, (score.numerator, score.denominator, score.denominator * n)): number
+                for (label, score), number in scored.items()
+            }
+        )
+    if not has_clusters(task):
+        return +Counter({("", (1, 1, n)): task.successes, ("", (0, 1, n)): n - task.successes})
+    seen = Counter(zip(labels(task), task.outcomes or "", strict=True))
+    return Counter({(label, (int(x), 1, n)): number for (label, x), number in seen.items()})
 
 
 class Pool:
@@ -41,12 +89,15 @@ class Pool:
     def __init__(self) -> None:
         self._alone: Counter[Part] = Counter()
         self._labelled: dict[Hashable, Part] = {}
+        self.grouped = False
+        """Whether any unit has more than one part."""
 
     def add(self, label: Hashable, part: Part, number: int = 1) -> None:
         """Add to the unit of this label, or with the label "" add `number` units."""
         if label == "":
             self._alone[part] += number
             return
+        self.grouped |= number > 1 or label in self._labelled
         got, most, per = part
         had, could, over = self._labelled.get(label, (0, 0, per))
         common = gcd(per, over)

@@ -1,10 +1,11 @@
-"""How much work the kernel is asked for, counted in binomial terms, and the limit on it."""
+"""How much work a set of bounds asks for, counted in binomial terms, and the limit on it."""
 
 from collections.abc import Iterable
 from math import isqrt
 
 from rungcheck.model.errors import InputError
-from rungcheck.statistics.bounds.checks import Check, Product, RungBound
+from rungcheck.statistics.bounds.binomial import Counted
+from rungcheck.statistics.bounds.evidence import Evidence
 
 MAX_TERMS = 5_000_000
 MAX_PARTS = 200_000
@@ -13,26 +14,18 @@ _TERMS_PER_CHECK = 5
 _TERMS_PER_PART = 10
 
 
-def cost(check: Check) -> int:
-    """The work of a check that has been found."""
-    held = (
-        (check.mean.evidence, *check.floors) if isinstance(check, RungBound) else (check.evidence,)
-    )
-    return sum(
-        _TERMS_PER_CHECK
-        + (_TERMS_PER_PART * len(e.tally) if isinstance(e, Product) else e.up + e.down)
-        for e in held
-    )
-
-
-def check_work(products: Iterable[int], counts: Iterable[tuple[int, int]] = ()) -> None:
+def check_work(intervals: Iterable[Evidence]) -> None:
     """Before any search, refuse means of so many distinct units, or so many binomial bounds."""
-    sizes = list(products)
-    terms = sum(_TERMS_PER_CHECK + _TERMS_PER_PART * size for size in sizes) + sum(
-        _TERMS_PER_CHECK + 7 * isqrt(k * (n - k) // max(n, 1)) for k, n in counts
-    )
+    terms = parts = 0
+    for evidence in intervals:
+        if isinstance(sample := evidence.sample, Counted):
+            k, n = sample.successes, sample.trials
+            terms += 2 * (_TERMS_PER_CHECK + 7 * isqrt(k * (n - k) // n))
+        else:
+            parts = max(parts, evidence.different_units)
+            terms += 2 * (_TERMS_PER_CHECK + _TERMS_PER_PART * evidence.different_units)
     for needed, limit, noun in (
-        (max(sizes, default=0), MAX_PARTS, "tasks or clusters with different results"),
+        (parts, MAX_PARTS, "tasks, clusters or scores with different results"),
         (terms, MAX_TERMS, "terms of arithmetic"),
     ):
         if needed > limit:
@@ -40,8 +33,3 @@ def check_work(products: Iterable[int], counts: Iterable[tuple[int, int]] = ()) 
                 f"these confidence bounds have {needed:,} {noun}, past the limit of {limit:,}; "
                 "bound each suite by itself"
             )
-
-
-def worth_checking(checks: Iterable[Check]) -> tuple[Check, ...]:
-    """Each check once, without the bounds of 0, which are always true."""
-    return tuple(dict.fromkeys(c for c in checks if isinstance(c, RungBound) or c.lower))

@@ -1,0 +1,81 @@
+"""Confidence bounds, and the exact mean score, as Lean theorems."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple, TypeAlias
+
+from rungcheck_bridge.parts import BLOCK, Parts, Rates, own, rates_block, ratio
+from rungcheck_bridge.sources import Level
+from rungcheck_bridge.terms import NAT, App, ByKernel, Items, Named, Term, Theorem, app, rational
+
+Method: TypeAlias = Literal["binomial", "pooled", "freeStake"] | Fraction
+"""A constructor of Lean's `Method`, or the risk that `centred` spends on each end of its range."""
+
+
+class Subject(NamedTuple):
+    """Lean's `Subject`, and the observed mean of its results."""
+
+    parts: Parts
+    method: Method
+    difference: bool
+    tried: Fraction
+    mean: Fraction
+
+
+class End(NamedTuple):
+    """Lean's `End`, with its figure in ten-thousandths, and the `Hint` for it."""
+
+    risk: Fraction
+    upper: bool
+    figure: int
+    hint: Term
+
+
+def terms_hint(up: int, down: int) -> Term:
+    """The hint for Clopper–Pearson."""
+    return own("Hint.terms", up, down)
+
+
+def bet_hint(bet: tuple[int, int]) -> Term:
+    """The hint for Free stake."""
+    return own("Hint.bet", own("Bet.mk", *bet))
+
+
+def centred_hint(
+    bet: tuple[int, int], low: int, low_bet: tuple[int, int], gap: int, gap_bet: tuple[int, int]
+) -> Term:
+    """The hint for a centred bet, whose range is in twenty-thousandths."""
+    ends = own("Range.mk", low, own("Bet.mk", *low_bet), gap, own("Bet.mk", *gap_bet))
+    return own("Hint.centred", own("Bet.mk", *bet), ends)
+
+
+def theorem(level: Level, subject: Subject, ends: Sequence[End]) -> Theorem:
+    """That the results have this mean, and that the checker accepts these ends for them.
+
+    At level `spec` it adds that ends which the checker accepts are rarely wrong.
+    """
+    parts, method, difference, tried, mean = subject
+    chosen = (
+        own("Method.centred", ratio(method))
+        if isinstance(method, Fraction)
+        else own(f"Method.{method}")
+    )
+    about = Named("subject", own("Subject.mk", parts.term, chosen, difference, ratio(tried)))
+    figures = (own("End.mk", ratio(end.risk), end.upper, _integer(end.figure)) for end in ends)
+    quoted = about, ratio(mean), Items(own("End"), tuple(figures))
+    hints = own("Layout.mk", *parts.layout), Items(own("Hint"), tuple(end.hint for end in ends))
+    claim = "Covered" if level == "spec" else "Accepted"
+    proof = own(claim.lower(), *quoted, *hints, ByKernel())
+    return Theorem((*parts.named, about), own(claim, *quoted), proof)
+
+
+def score_theorem(scores: Sequence[tuple[int, Rates]], tasks: int, mean: Fraction) -> Theorem:
+    """That these scores, each with how many its task has, give this mean over the tasks."""
+    types = NAT, BLOCK
+    blocks = tuple(App("Prod.mk", (each, rates_block(*own)), types) for each, own in scores)
+    quoted = Named("scores", Items(app("Prod", *types), blocks)), tasks, rational(mean)
+    return Theorem(quoted[:1], own("MeanScore", *quoted), own("meanScore", *quoted, ByKernel()))
+
+
+def _integer(value: int) -> Term:
+    return app("Int.negOfNat", -value) if value < 0 else app("Int.ofNat", value)

@@ -1,0 +1,319 @@
+import Rungcheck.Bounds.Covers
+
+/-!
+# The checker counts the lanes of a number rightly
+
+`Tally.bag` lists a tally's units. `bag_tallyLanes` says that sorting lanes loses and adds none, and
+`Results.bag_tally` says the same of each kind of results.
+-/
+
+noncomputable section
+
+namespace Rungcheck.Bounds
+
+open Finset
+
+/-- What each unit could add, and what it adds. -/
+def Tally.bag : Tally → Multiset (ℝ × ℝ)
+  | .nothing => 0
+  | .units count most got => count • {((most : ℝ), (got : ℝ))}
+  | .both left right => left.bag + right.bag
+
+@[simp]
+theorem withValue_eq {α : Type} (n : ℕ) (next : ℕ → α) : withValue n next = next n := rfl
+
+theorem bool_rec_eq {α : Type} (no yes : α) (test : Bool) :
+    (test.rec no yes : α) = if test then yes else no := by cases test <;> rfl
+
+theorem Tally.sound_both {left right : Tally} :
+    (Tally.both left right).sound ↔ left.sound ∧ right.sound := by
+  change (Bool.rec false right.sound left.sound : Bool) ↔ _
+  cases left.sound <;> simp
+
+theorem Tally.of_given {test : Bool} {t : Tally} (h : (Tally.given test t).sound) :
+    test ∧ t.sound ∧ Tally.given test t = t := by
+  cases test
+  · cases h
+  · exact ⟨rfl, h, rfl⟩
+
+theorem Tally.pos_of_sound {t : Tally} (h : t.sound) : ∀ u ∈ t.bag, 0 < u.1 ∧ u.2 ≤ u.1 := by
+  induction t with
+  | nothing => simp [bag]
+  | units count most got =>
+    intro u mem
+    obtain rfl := Multiset.mem_singleton.mp (Multiset.mem_of_mem_nsmul mem)
+    have h : got ≤ most ∧ 1 ≤ most := by simpa [sound, bool_rec_eq] using h
+    exact ⟨Nat.cast_pos.mpr h.2, Nat.cast_le.mpr h.1⟩
+  | both left right hl hr =>
+    exact fun u mem => (Multiset.mem_add.mp mem).elim (hl (sound_both.mp h).1 u)
+      (hr (sound_both.mp h).2 u)
+
+theorem total_eq_sum (f : ℕ → ℕ) (m : ℕ) : total f m = ∑ i ∈ range m, f i := rfl
+
+variable {w m : ℕ} {f : ℕ → ℕ} {leaf : ℕ → ℕ → Tally} {g : ℕ → Multiset (ℝ × ℝ)}
+
+theorem marks_mod (small : ∀ i < m, f i < 2 ^ w) (few : m < 2 ^ w) (k : ℕ) :
+    marks (pack (w + 1) (fun _ => 1) m) (2 ^ w) (pack (w + 1) f m) k % (2 ^ w + 2 ^ w - 1) =
+      #{i ∈ range m | k ≤ f i} := by
+  have double : 2 ^ (w + 1) = 2 ^ w + 2 ^ w := by omega
+  have marked : (pack (w + 1) f m + pack (w + 1) (fun _ => 1) m * (2 ^ w - k)) &&&
+      (pack (w + 1) (fun _ => 1) m * 2 ^ w) =
+        pack (w + 1) (fun i => if k ≤ f i then 1 else 0) m * 2 ^ w := by
+    rw [pack_mul, pack_mul, pack_mul, pack_add, and_pack _ fun _ => by omega]
+    refine pack_congr fun i hi => ?_
+    have := small i hi
+    rw [lane_pack (fun j hj => by have := small j hj; omega) hi, one_mul, one_mul,
+      and_two_pow_of_lt (by omega)]
+    split_ifs <;> omega
+  have counted : marks (pack (w + 1) (fun _ => 1) m) (2 ^ w) (pack (w + 1) f m) k =
+      pack (w + 1) (fun i => if k ≤ f i then 1 else 0) m :=
+    (congrArg (· / 2 ^ w) marked).trans (Nat.mul_div_cancel _ (Nat.two_pow_pos w))
+  have le := (card_filter_le (range m) (k ≤ f ·)).trans_eq (card_range m)
+  rw [counted, ← double, pack_mod, total_eq_sum, ← sum_filter, ← card_eq_sum_ones,
+    Nat.mod_eq_of_lt (by omega)]
+
+theorem bag_sortLanes (hleaf : ∀ n v, (leaf n v).bag = n • g v) {ones top full x : ℕ}
+    (reach : ∀ k, marks ones top x k % full = #{i ∈ range m | k ≤ f i}) (fuel low high : ℕ)
+    (sound : (sortLanes leaf ones top full x fuel low high).sound) :
+    (sortLanes leaf ones top full x fuel low high).bag =
+      ∑ i ∈ range m with low ≤ f i ∧ f i < high, g (f i) := by
+  have between {a b : ℕ} (le : a ≤ b) : marks ones top x a % full - marks ones top x b % full =
+      #{i ∈ range m | a ≤ f i ∧ f i < b} := by
+    rw [reach, reach, ← card_sdiff_of_subset (monotone_filter_right _ fun _ _ => le.trans)]
+    exact congrArg _ (by ext; simp only [mem_sdiff, mem_filter, mem_range]; omega)
+  induction fuel generalizing low high with
+  | zero => cases sound
+  | succ fuel ih =>
+    obtain ⟨mean, step⟩ : ∃ mean, sortLanes leaf ones top full x (fuel + 1) low high =
+        .given ((low.ble mean).rec false ((mean + 1).ble high))
+          ((Nat.beq (marks ones top x mean % full - marks ones top x (mean + 1) % full)
+            (marks ones top x low % full - marks ones top x high % full)).rec
+            (.both (sortLanes leaf ones top full x fuel low (mean + 1))
+              (sortLanes leaf ones top full x fuel (mean + 1) high))
+            (leaf (marks ones top x low % full - marks ones top x high % full) mean)) := ⟨_, rfl⟩
+    rw [step] at sound ⊢
+    obtain ⟨inside, sound, same⟩ := Tally.of_given sound
+    have inside : low ≤ mean ∧ mean + 1 ≤ high := by simpa [bool_rec_eq] using inside
+    rw [same]
+    rw [bool_rec_eq, between mean.le_succ, between (by omega : low ≤ high)] at sound ⊢
+    split_ifs at sound ⊢ with equal
+    · have all := eq_of_subset_of_card_le (monotone_filter_right _ fun _ _ _ => by omega)
+        (Nat.eq_of_beq_eq_true equal).ge
+      rw [hleaf, ← all, ← sum_const]
+      exact sum_congr rfl fun i mem => congrArg g (by have := (mem_filter.mp mem).2; omega)
+    · obtain ⟨left, right⟩ := Tally.sound_both.mp sound
+      rw [Tally.bag, ih _ _ left, ih _ _ right, ← sum_union (disjoint_filter.mpr fun _ _ _ => by omega)]
+      exact sum_congr (by ext; simp only [mem_union, mem_filter, mem_range]; omega) fun _ _ => rfl
+
+theorem lane_mod (x : ℕ) {i : ℕ} (lt : i < m) : lane w (x % 2 ^ (w * m)) i = lane w x i := by
+  obtain ⟨rest, rfl⟩ := Nat.exists_eq_add_of_lt lt
+  rw [lane, lane, show w * (i + rest + 1) = w * i + (w + w * rest) by ring1, pow_add,
+    Nat.mod_mul_right_div_self, pow_add, Nat.mod_mul_right_mod]
+
+theorem bag_tallyLanes (hleaf : ∀ n v, (leaf n v).bag = n • g v) (depth chunk fuel m x : ℕ)
+    (sound : (tallyLanes leaf depth chunk fuel m x).sound) :
+    (tallyLanes leaf depth chunk fuel m x).bag = ∑ i ∈ range m, g (lane (2 ^ depth) x i) := by
+  induction fuel generalizing m x with
+  | zero => cases sound
+  | succ fuel ih =>
+    let b := Block.mk m 0 false depth x
+    have step : tallyLanes leaf depth chunk (fuel + 1) m x = (m.ble chunk).rec
+        (.both (tallyLanes leaf depth chunk fuel (m / 2) (x % power (power depth * (m / 2))))
+          (tallyLanes leaf depth chunk fuel (m - m / 2) (x >>> (power depth * (m / 2)))))
+        (.given (b.uses (b.width - 1) && (m + 1).ble (power (b.width - 1)))
+          (sortLanes leaf b.ones (power (b.width - 1))
+            (power (b.width - 1) + power (b.width - 1) - 1) x (m + 1) 0 (power (b.width - 1)))) := rfl
+    rw [step, bool_rec_eq] at sound ⊢
+    split_ifs at sound ⊢
+    · obtain ⟨tests, sound, same⟩ := Tally.of_given sound
+      simp only [Bool.and_eq_true, Nat.ble_eq] at tests
+      obtain ⟨packed, small⟩ := Block.of_uses (Nat.sub_le _ _) tests.1
+      rw [same, bag_sortLanes (m := m) (f := lane b.width x) hleaf (fun k => ?_) _ _ _ sound]
+      · rw [filter_true_of_mem fun i mem =>
+          ⟨Nat.zero_le _, (power_eq _).symm ▸ small i (mem_range.mp mem)⟩, Block.width_eq]
+      have := marks_mod small (power_eq _ ▸ tests.2) k
+      rwa [Nat.sub_add_cancel Block.width_pos, ← packed, ← Block.ones_eq, ← power_eq] at this
+    · obtain ⟨left, right⟩ := Tally.sound_both.mp sound
+      rw [Tally.bag, ih _ _ left, ih _ _ right]
+      conv_rhs => rw [← Nat.add_sub_cancel' (m.div_le_self 2), sum_range_add]
+      congr 1 <;> refine sum_congr rfl fun i mem => congrArg g ?_ <;> simp only [power_eq]
+      · exact lane_mod x (mem_range.mp mem)
+      · rw [lane, lane, Nat.shiftRight_eq_div_pow, Nat.div_div_eq_div_mul, mul_add, pow_add]
+
+theorem trial_le_one (b : Block) (c : ℕ) : b.trial c ≤ 1 := by
+  unfold Block.trial Row.trial
+  split
+  · exact Bool.toNat_le _
+  · split <;> simp
+
+theorem sum_range_mul {M : Type} [AddCommMonoid M] (F : ℕ → ℕ → M) (m n : ℕ) :
+    ∑ c ∈ range (m * n), F (c / n) (c % n) = ∑ i ∈ range m, ∑ j ∈ range n, F i j := by
+  induction m with
+  | zero => simp
+  | succ m ih =>
+    rw [Nat.succ_mul, sum_range_add, ih, sum_range_succ]
+    refine congrArg _ (sum_congr rfl fun j mem => ?_)
+    have lt := mem_range.mp mem
+    rw [Nat.mul_add_mod_of_lt lt, mul_comm, Nat.mul_add_div (by omega), Nat.div_eq_of_lt lt, add_zero]
+
+theorem sum_row_trial {r : Row} (le : r.successes ≤ r.trials) :
+    ∑ j ∈ range r.trials, r.trial j = r.successes := by
+  cases r with
+  | outcomes n bits => rfl
+  | count n k =>
+    simp only [Row.trial, Row.trials, Row.successes] at le ⊢
+    rw [← sum_filter, ← card_eq_sum_ones, show {j ∈ range n | j < k} = range k by
+      ext; simp only [mem_filter, mem_range]; omega, card_range]
+
+theorem sum_trial {b : Block} (h : b.Sound) :
+    ∑ c ∈ range (b.tasks * b.trials), b.trial c = b.successes := by
+  rw [h.successes_eq, total_eq_sum]
+  refine (sum_range_mul (fun i j => (b.row i).trial j) _ _).trans (sum_congr rfl fun i mem => ?_)
+  rw [← Block.trials_row i]
+  exact sum_row_trial ((Block.trials_row i).symm ▸ h.count_le i (mem_range.mp mem))
+
+/-- A logged block's trial is one of its bits. -/
+theorem trial_eq_testBit {b : Block} (formed : b.wellFormed) (logged : b.logged) {c : ℕ}
+    (lt : c < b.tasks * b.trials) :
+    b.trial c = (b.lanes.testBit (2 ^ b.depth * (c / b.trials) + c % b.trials)).toNat := by
+  have fits : b.trials ≤ 2 ^ b.depth := by
+    simp only [Block.wellFormed, logged, Bool.and_eq_true, Nat.ble_eq, Block.width_eq] at formed
+    exact formed.2.1
+  have := Nat.mod_lt c (Nat.pos_of_mul_pos_left (Nat.zero_lt_of_lt lt))
+  simp only [Block.trial, Block.row, logged, if_true, Row.trial]
+  rw [testBit_lane _ _ (by omega)]
+
+/-- What `alike` has tested. -/
+structure Alike (a b : Block) : Prop where
+  first : a.wellFormed
+  second : b.wellFormed
+  tasks : b.tasks = a.tasks
+  trials : b.trials = a.trials
+  depth : b.depth = a.depth
+
+theorem of_alike {a b : Block} (h : alike a b) : Alike a b := by
+  simp only [alike, Bool.and_eq_true, Nat.beq_eq] at h
+  exact ⟨h.1.1.1.1, h.1.1.1.2, h.1.1.2.symm, h.1.2.symm, h.2.symm⟩
+
+/-- Results of 0, 1 or 2 points, counted. -/
+private theorem sum_three (points : ℕ → ℕ) (le : ∀ c, points c ≤ 2) (n : ℕ) {zeros twos : ℕ}
+    (hzeros : ∑ c ∈ range n, (1 - points c) = zeros) (htwos : ∑ c ∈ range n, (points c - 1) = twos) :
+    ∑ c ∈ range n, g (points c) = (n - (twos + zeros)) • g 1 + (twos • g 2 + zeros • g 0) := by
+  have all : ∑ c ∈ range n, points c % 2 + (twos + zeros) = n := by
+    rw [← hzeros, ← htwos, ← sum_add_distrib, ← sum_add_distrib,
+      sum_congr rfl (g := fun _ => 1) fun c _ => by have := le c; omega]
+    simp
+  rw [show n - (twos + zeros) = ∑ c ∈ range n, points c % 2 by omega, ← hzeros, ← htwos]
+  simp only [← sum_nsmul_assoc, ← sum_add_distrib]
+  refine sum_congr rfl fun c _ => ?_
+  obtain h | h | h : points c = 0 ∨ points c = 1 ∨ points c = 2 := by have := le c; omega
+  all_goals simp [h, one_nsmul]
+
+namespace Results
+
+variable {r : Results} (formed : r.wellFormed)
+include formed
+
+theorem points_le {c : ℕ} (lt : c < r.size) : r.points c ≤ r.outOf := by
+  cases r with
+  | trials b => exact trial_le_one b c
+  | rates b => exact (b.sound_of_wellFormed formed).count_le c lt
+  | pairedTrials a b => have := trial_le_one a c; simp only [points, outOf]; omega
+  | pairedRates a b =>
+    have h := of_alike (Bool.and_eq_true_iff.mp formed).1
+    have := (a.sound_of_wellFormed h.first).count_le c lt
+    simp only [points, outOf, Nat.add_eq]
+    omega
+
+theorem read_eq (readable : r.readable) {c : ℕ} (lt : c < r.size) : r.read c = r.points c := by
+  have bit_eq {b : Block} (formed : b.wellFormed) (logged : b.logged)
+      (lt : c < b.tasks * b.trials) : bit b c = b.trial c := by
+    rw [trial_eq_testBit formed logged lt, Nat.toNat_testBit, mul_comm, ← Nat.shiftLeft_eq,
+      ← Nat.shiftRight_eq_div_pow, ← Nat.and_one_is_mod]
+    rfl
+  have count_eq {b : Block} (formed : b.wellFormed) (lt : c < b.tasks) : count b c = b.count c := by
+    rw [← (b.sound_of_wellFormed formed).lane_counts lt, lane, mul_comm, ← Nat.shiftLeft_eq,
+      ← Nat.shiftRight_eq_div_pow, ← Block.width_eq, ← power_eq]
+    rfl
+  cases r with
+  | trials b => exact bit_eq formed readable lt
+  | rates b => exact count_eq formed lt
+  | pairedTrials a b =>
+    simp only [wellFormed, Bool.and_eq_true] at formed
+    have h := of_alike formed.1.1.1
+    rw [points, ← bit_eq h.first formed.1.1.2 lt,
+      ← bit_eq h.second formed.1.2 (h.tasks ▸ h.trials ▸ lt)]
+    rfl
+  | pairedRates a b =>
+    have h := of_alike (Bool.and_eq_true_iff.mp formed).1
+    rw [points, ← count_eq h.first lt, ← count_eq h.second (h.tasks ▸ lt)]
+    rfl
+
+theorem bag_tally (hleaf : ∀ n v, (leaf n v).bag = n • g v) {chunk : ℕ}
+    (sound : (r.tally leaf chunk).sound) :
+    (r.tally leaf chunk).bag = ∑ c ∈ range r.size, g (r.points c) := by
+  cases r with
+  | trials b =>
+    have won := sum_trial (b.sound_of_wellFormed formed)
+    have all : ∑ c ∈ range (b.tasks * b.trials), (1 - b.trial c) + b.successes =
+        b.tasks * b.trials := by
+      simp [← won, ← sum_add_distrib, Nat.sub_add_cancel (trial_le_one b _)]
+    refine Eq.trans ?_ (sum_three b.trial (fun c => (trial_le_one b c).trans one_le_two)
+      (b.tasks * b.trials) (Nat.eq_sub_of_add_eq all)
+      (sum_eq_zero fun c _ => Nat.sub_eq_zero_of_le (trial_le_one b c))).symm
+    rw [zero_add, Nat.sub_sub_self (by omega), zero_nsmul, zero_add, ← hleaf, ← hleaf]
+    rfl
+  | rates b =>
+    simp only [tally] at sound ⊢
+    exact (bag_tallyLanes hleaf _ _ _ _ _ sound).trans (sum_congr rfl fun i mem =>
+      congrArg g ((b.sound_of_wellFormed formed).lane_counts (mem_range.mp mem)))
+  | pairedTrials a b =>
+    simp only [wellFormed, Bool.and_eq_true] at formed
+    obtain ⟨⟨⟨h, first⟩, second⟩, both⟩ := formed
+    have h := of_alike h
+    have each (c) (mem : c ∈ range (a.tasks * a.trials)) :
+        1 - (a.trial c + 1 - b.trial c) + (bothWon a b).trial c = b.trial c ∧
+          a.trial c + 1 - b.trial c - 1 + (bothWon a b).trial c = a.trial c := by
+      have lt := mem_range.mp mem
+      rw [trial_eq_testBit h.first first lt, trial_eq_testBit both rfl lt,
+        trial_eq_testBit h.second second (h.tasks ▸ h.trials ▸ lt), h.depth, h.trials]
+      simp only [bothWon, Nat.land_eq, Nat.testBit_and]
+      cases a.lanes.testBit _ <;> cases b.lanes.testBit _ <;> simp
+    have wonA := sum_trial (a.sound_of_wellFormed h.first)
+    have wonB := sum_trial (b.sound_of_wellFormed h.second)
+    have wonBoth : ∑ c ∈ range (a.tasks * a.trials), (bothWon a b).trial c = (bothWon a b).successes :=
+      sum_trial (b := bothWon a b) ((bothWon a b).sound_of_wellFormed both)
+    rw [h.tasks, h.trials, ← sum_congr rfl fun c mem => (each c mem).1] at wonB
+    rw [← sum_congr rfl fun c mem => (each c mem).2] at wonA
+    rw [sum_add_distrib, wonBoth] at wonA wonB
+    refine Eq.trans ?_ (sum_three (fun c => a.trial c + 1 - b.trial c)
+      (fun c => by have := trial_le_one a c; omega) (a.tasks * a.trials) (Nat.eq_sub_of_add_eq wonB)
+      (Nat.eq_sub_of_add_eq wonA)).symm
+    simp only [← hleaf]
+    rfl
+  | pairedRates a b =>
+    simp only [wellFormed, Bool.and_eq_true, Nat.ble_eq, Nat.add_eq] at formed
+    have h := of_alike formed.1
+    have first := a.sound_of_wellFormed h.first
+    have second := b.sound_of_wellFormed h.second
+    have lanes : a.counts + a.ones * a.trials - b.counts =
+        pack a.width (fun i => a.count i + a.trials - b.count i) a.tasks := by
+      refine Nat.sub_eq_of_eq_add ?_
+      rw [first.counts_eq, second.counts_eq, Block.ones_eq, pack_mul, Block.width_eq,
+        Block.width_eq, h.depth, h.tasks, pack_add, pack_add]
+      exact pack_congr fun i hi => by
+        have := second.count_le i (h.tasks ▸ hi)
+        have := h.trials
+        omega
+    simp only [tally] at sound ⊢
+    refine (bag_tallyLanes hleaf _ _ _ _ _ sound).trans (sum_congr rfl fun i mem => congrArg g ?_)
+    refine (congrArg (lane _ · i) lanes).trans ?_
+    rw [← Block.width_eq]
+    exact lane_pack (fun j hj => by
+      have := first.count_le j hj
+      have := a.two_mul_top
+      omega) (mem_range.mp mem)
+
+end Results
+
+end Rungcheck.Bounds

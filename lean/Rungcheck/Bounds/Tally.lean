@@ -1,0 +1,353 @@
+import Rungcheck.Bounds.Lanes
+import Rungcheck.Bounds.Units
+import RungcheckCore.Proof.Rows
+
+/-!
+# The checker's units are the experiment's
+
+## Main results
+
+* `tally_eq`: from the data of a run, the checker makes exactly that run's independent units.
+-/
+
+noncomputable section
+
+namespace Rungcheck.Bounds
+
+open Finset
+
+variable {scale : ℕ}
+
+namespace Part
+
+variable {p : Part} (formed : p.wellFormed scale) {c : ℕ}
+include formed
+
+theorem results_formed : p.results.wellFormed := by
+  simp only [wellFormed, Bool.and_eq_true] at formed
+  exact formed.1.1.1
+
+theorem cast_most : (p.most scale : ℝ) = scale * (p.reading c).weight := by
+  simp only [wellFormed, Bool.and_eq_true, Nat.ble_eq, Nat.beq_eq] at formed
+  have pos : p.weight.den ≠ 0 := fun zero => by simpa [most, step, zero, show ∀ n : ℕ, n.div 0 = 0 from Nat.div_zero]
+    using formed.1.1.2
+  rw [reading, Ratio.toReal, ← mul_div_assoc, eq_div_iff (Nat.cast_ne_zero.mpr pos)]
+  exact mod_cast formed.1.2
+
+omit formed in
+theorem got_eq : p.got scale (p.results.points c) = p.step scale * p.points c := by
+  simp only [got, points, bool_rec_eq]
+  rfl
+
+theorem cast_got : (p.got scale (p.results.points c) : ℝ) =
+    scale * ((p.reading c).weight * (p.reading c).value) := by
+  rw [← mul_assoc, ← cast_most formed, got_eq]
+  simp only [wellFormed, Bool.and_eq_true, Nat.ble_eq] at formed
+  have pos : p.results.outOf ≠ 0 := fun zero => by simpa [most, zero] using formed.1.1.2
+  simp only [most, reading, Nat.mul_eq, Nat.cast_mul]
+  rw [mul_assoc, mul_div_cancel₀ _ (Nat.cast_ne_zero.mpr pos)]
+
+theorem got_le (lt : c < p.results.size) : p.got scale (p.results.points c) ≤ p.most scale := by
+  have := Results.points_le (results_formed formed) lt
+  exact got_eq ▸ Nat.mul_le_mul_left _ (by unfold points; split <;> omega)
+
+end Part
+
+/-- Each result, as its part and its place there. -/
+def places (parts : List Part) : List (Part × ℕ) :=
+  parts.flatMap fun p => (List.range p.results.size).map (p, ·)
+
+theorem sum_places_cons {M : Type} [AddCommMonoid M] (p : Part) (parts : List Part)
+    (f : Part × ℕ → M) : ((places (p :: parts)).map f).sum =
+      ∑ c ∈ range p.results.size, f (p, c) + ((places parts).map f).sum := by
+  simp only [places, List.flatMap_cons, List.map_append, List.sum_append, List.map_map]
+  rfl
+
+theorem readings_eq (parts : List Part) :
+    readings parts = (places parts).map fun x => x.1.reading x.2 := by
+  simp [readings, places, List.map_flatMap, Function.comp_def]
+
+theorem of_mem_places {parts : List Part} {x : Part × ℕ} (mem : x ∈ places parts) :
+    x.1 ∈ parts ∧ x.2 < x.1.results.size := by
+  simp only [places, List.mem_flatMap, List.mem_map, List.mem_range] at mem
+  grind
+
+theorem scatter_eq (value : ℕ → ℕ) (w : ℕ) (clusters : Clusters) (start size : ℕ) :
+    scatter value w clusters start size =
+      ∑ j ∈ range size, value (start + j) * 2 ^ (w * clusters.label j) := by
+  induction clusters generalizing start size with
+  | zero =>
+    induction size with
+    | zero => rfl
+    | succ size ih => rw [sum_range_succ, ← ih, Clusters.label, mul_zero, pow_zero, mul_one]; rfl
+  | plus n rest ih =>
+    change scatter value w rest start size <<< (w * n) = _
+    rw [ih, Nat.shiftLeft_eq]
+    refine (map_sum (AddMonoidHom.mulRight _) _ _).trans (sum_congr rfl fun j _ => ?_)
+    simp only [AddMonoidHom.coe_mulRight, Clusters.label, mul_add, pow_add]
+    ring1
+  | split n left right hl hr =>
+    change scatter value w left start (size - (size - n)) +
+      scatter value w right (start + n) (size - n) = _
+    conv_rhs => rw [← Nat.sub_add_cancel (size.sub_le n), sum_range_add]
+    rw [hl, hr]
+    congr 1 <;> refine sum_congr rfl fun j mem => ?_ <;> have := mem_range.mp mem
+    · rw [Clusters.label, if_pos (by omega)]
+    · rw [show size - (size - n) = n by omega, Clusters.label, if_neg (by omega), add_assoc,
+        Nat.add_sub_cancel_left]
+
+theorem pack_single (w x : ℕ) {i m : ℕ} (lt : i < m) :
+    pack w (fun j => if i = j then x else 0) m = x * 2 ^ (w * i) := by
+  induction m generalizing i with
+  | zero => omega
+  | succ m ih =>
+    cases i with
+    | zero => simp [pack, pack_zero]
+    | succ i =>
+      simp only [pack, Nat.add_right_cancel_iff, ih (Nat.lt_of_succ_lt_succ lt), mul_add, pow_add]
+      simp [mul_comm, mul_left_comm]
+
+/-- Numbers that are each shifted to a lane add up lane by lane, unless one overflows. -/
+theorem lane_sum {α : Type} (xs : List α) (label : α → Option ℕ) (key : α → ℕ) {w : ℕ}
+    (small : ∀ i, (xs.map fun x => if label x = some i then key x else 0).sum < 2 ^ w) (i : ℕ) :
+    lane w (xs.map fun x => (label x).elim 0 fun j => key x * 2 ^ (w * j)).sum i =
+      (xs.map fun x => if label x = some i then key x else 0).sum := by
+  have packed : ∃ least, ∀ m, least ≤ m →
+      (xs.map fun x => (label x).elim 0 fun j => key x * 2 ^ (w * j)).sum =
+        pack w (fun i => (xs.map fun x => if label x = some i then key x else 0).sum) m := by
+    clear small
+    induction xs with
+    | nil => exact ⟨0, fun _ _ => pack_zero.symm⟩
+    | cons x xs ih =>
+      obtain ⟨least, ih⟩ := ih
+      refine ⟨least + (label x).getD 0 + 1, fun m le => ?_⟩
+      simp only [List.map_cons, List.sum_cons, ih m (by omega), ← pack_add]
+      cases h : label x with
+      | none => simp [pack_zero]
+      | some j => simp [pack_single w (key x) (show j < m by grind)]
+  obtain ⟨least, packed⟩ := packed
+  rw [packed (least + i + 1) (by omega), lane_pack (fun j _ => small j) (by omega)]
+
+variable {parts : List Part} (formed : ∀ p ∈ parts, p.wellFormed scale)
+include formed
+
+theorem bag_tallyAlone {chunk : ℕ} (sound : (tallyAlone parts scale chunk).sound) :
+    (tallyAlone parts scale chunk).bag = ((readings parts).map fun r : Reading =>
+      if r.cluster = none then {(scale * r.weight, scale * (r.weight * r.value))} else 0).sum := by
+  rw [readings_eq, List.map_map]
+  induction parts with
+  | nil => rfl
+  | cons p parts ih =>
+    obtain ⟨own, formed⟩ := List.forall_mem_cons.mp formed
+    rw [sum_places_cons]
+    rw [tallyAlone, fold_cons, ← tallyAlone] at sound ⊢
+    cases h : p.clusters <;> simp only [h] at sound
+    · obtain ⟨left, right⟩ := Tally.sound_both.mp sound
+      rw [← ih formed right]
+      refine congrArg (· + _) ((Results.bag_tally (Part.results_formed own)
+        (g := fun v => {((p.most scale : ℝ), (p.got scale v : ℝ))}) (fun _ _ => rfl) left).trans
+        (sum_congr rfl fun c _ => ?_))
+      rw [Function.comp_apply, if_pos (by simp [Part.reading, h]), Part.cast_got own,
+        Part.cast_most own]
+    · rw [← ih formed sound]
+      simp [Part.reading, h]
+
+theorem clusterLanes_eq (base w : ℕ) : clusterLanes parts scale base w =
+    ((places parts).map fun x => (x.1.reading x.2).cluster.elim 0 fun j =>
+      (x.1.most scale * base + x.1.got scale (x.1.results.points x.2)) * 2 ^ (w * j)).sum := by
+  induction parts with
+  | nil => rfl
+  | cons p parts ih =>
+    obtain ⟨own, formed⟩ := List.forall_mem_cons.mp formed
+    rw [sum_places_cons, ← ih formed, clusterLanes, fold_cons, ← clusterLanes]
+    cases h : p.clusters
+    · simp [Part.reading, h]
+    have readable : p.results.readable := by
+      simp only [Part.wellFormed, h, Bool.and_eq_true] at own
+      exact own.2
+    refine congrArg (· + _) ((scatter_eq ..).trans (sum_congr rfl fun c mem => ?_))
+    rw [show (nat_lit 0 : ℕ) + c = c from Nat.zero_add c,
+      Results.read_eq (Part.results_formed own) readable (mem_range.mp mem)]
+    simp [Part.reading, h]
+
+omit formed in
+theorem le_clusteredWeight (i : ℕ) : ((places parts).map fun x =>
+    if (x.1.reading x.2).cluster = some i then x.1.most scale else 0).sum ≤
+      clusteredWeight parts scale := by
+  induction parts with
+  | nil => exact le_rfl
+  | cons p parts ih =>
+    rw [sum_places_cons, clusteredWeight, fold_cons, ← clusteredWeight]
+    cases h : p.clusters
+    · simpa [Part.reading, h] using ih
+    refine Nat.add_le_add ((sum_le_card_nsmul _ _ (p.most scale) fun c _ => ?_).trans (by simp)) ih
+    split <;> simp
+
+/-- The sum of `f` over the results in cluster `i`. -/
+def inCluster (parts : List Part) (i : ℕ) (f : Reading → ℝ) : ℝ :=
+  ((readings parts).map fun r => if r.cluster = some i then f r else 0).sum
+
+theorem bag_tallyClusters {layout : Layout} (sound : (tallyClusters parts scale layout).sound) :
+    ∃ m, (∀ i, m ≤ i → inCluster parts i (scale * ·.weight) = 0) ∧
+      (tallyClusters parts scale layout).bag = ∑ i ∈ range m,
+        {(inCluster parts i (scale * ·.weight),
+          inCluster parts i fun r => scale * (r.weight * r.value))} := by
+  let within (f : Part × ℕ → ℕ) (i : ℕ) :=
+    ((places parts).map fun x => if (x.1.reading x.2).cluster = some i then f x else 0).sum
+  let most := within fun x => x.1.most scale
+  let got := within fun x => x.1.got scale (x.1.results.points x.2)
+  have cast {f : Part × ℕ → ℕ} {g : Reading → ℝ} (i : ℕ)
+      (h : ∀ x : Part × ℕ, x.1.wellFormed scale → f x = g (x.1.reading x.2)) :
+      inCluster parts i g = within f i := by
+    refine Eq.trans ?_ (map_list_sum (Nat.castAddMonoidHom ℝ) _).symm
+    rw [inCluster, readings_eq, List.map_map, List.map_map]
+    exact congrArg _ (List.map_congr_left fun x mem => by
+      simp [h x (formed _ (of_mem_places mem).1)])
+  have castMost (i) : inCluster parts i (scale * ·.weight) = most i :=
+    cast i fun x own => Part.cast_most own
+  have castGot (i) : inCluster parts i (fun r => scale * (r.weight * r.value)) = got i :=
+    cast i fun x own => Part.cast_got own
+  have light (i) : most i ≤ clusteredWeight parts scale := le_clusteredWeight i
+  have less (i) : got i ≤ most i := List.sum_le_sum fun x mem => by
+    have := Part.got_le (formed _ (of_mem_places mem).1) (of_mem_places mem).2
+    split <;> simp [this]
+  simp only [castMost, castGot, Nat.cast_eq_zero]
+  simp only [tallyClusters, bool_rec_eq, withValue_eq, Nat.beq_eq] at sound ⊢
+  split_ifs at sound ⊢ with none
+  · exact ⟨0, fun i _ => Nat.le_zero.mp ((light i).trans_eq none), rfl⟩
+  obtain ⟨tests, sound, same⟩ := Tally.of_given sound
+  rw [same, bag_tallyLanes (g := fun key => {(((key / (clusteredWeight parts scale).succ : ℕ) : ℝ),
+    ((key % (clusteredWeight parts scale).succ : ℕ) : ℝ))}) (fun _ _ => rfl) _ _ _ _ _ sound]
+  clear same sound
+  replace light (i) := Nat.lt_succ_of_le (light i)
+  generalize (clusteredWeight parts scale).succ = base at *
+  simp only [Bool.and_eq_true, Nat.ble_eq, Nat.beq_eq, power_eq, Nat.mul_eq] at tests ⊢
+  have key (i) : within (fun x => x.1.most scale * base +
+      x.1.got scale (x.1.results.points x.2)) i = most i * base + got i := by
+    simp only [most, got, within]
+    induction places parts with
+    | nil => simp
+    | cons x xs ih => simp only [List.map_cons, List.sum_cons, ih]; split <;> ring1
+  have lanes (i) : lane (2 ^ layout.depth) (clusterLanes parts scale base (2 ^ layout.depth)) i =
+      most i * base + got i := by
+    rw [clusterLanes_eq formed, ← key]
+    refine lane_sum _ _ _ (fun j => (key j).trans_lt (lt_of_lt_of_le ?_ tests.1)) i
+    exact (Nat.add_lt_add_left ((less j).trans_lt (light j)) _).trans_le
+      (Nat.succ_mul .. ▸ Nat.mul_le_mul_right base (light j))
+  refine ⟨layout.clusters, fun i past => ?_, sum_congr rfl fun i _ => ?_⟩
+  · have empty := lanes i
+    obtain ⟨rest, rfl⟩ := Nat.exists_eq_add_of_le past
+    rw [lane, mul_add, pow_add, ← Nat.div_div_eq_div_mul, ← Nat.shiftRight_eq_div_pow _ (_ * layout.clusters),
+      show _ >>> _ = 0 from tests.2, Nat.zero_div, Nat.zero_mod] at empty
+    exact (Nat.mul_eq_zero.mp (Nat.eq_zero_of_add_eq_zero_right empty.symm)).resolve_right
+      (Nat.ne_zero_of_lt (light 0))
+  · have lt := (less i).trans_lt (light i)
+    rw [lanes, Nat.mul_add_mod_of_lt lt, mul_comm, Nat.mul_add_div (by omega), Nat.div_eq_of_lt lt,
+      add_zero]
+
+omit formed
+
+variable {Ω τ : Type}
+
+/-- The tally lists the units of the run `ω`, with every weight multiplied by `scale`. -/
+structure Experiment.Tallies (e : Experiment Ω τ) (t : Tally) (scale : ℝ) (ω : Ω) : Prop where
+  sound : t.sound
+  pos : 0 < scale
+  bag : t.bag = ∑ u ∈ e.units, {(scale * e.size u, scale * e.part ω u)}
+
+open Classical in
+/-- From the data of a run, the checker makes exactly that run's units. -/
+theorem tally_eq {e : Experiment Ω τ} {ω : Ω} {layout : Layout} (shows : e.Shows parts ω)
+    (whole : (tally parts scale layout).sound) : e.Tallies (tally parts scale layout) scale ω := by
+  obtain ⟨tests, sound, same⟩ := Tally.of_given whole
+  simp only [Bool.and_eq_true, Nat.ble_eq, every_iff] at tests
+  have pos : (0 : ℝ) < scale := Nat.cast_pos.mpr tests.1
+  obtain ⟨left, right⟩ := Tally.sound_both.mp sound
+  obtain ⟨m, past, clusters⟩ := bag_tallyClusters tests.2 right
+  have inl (t i) : unitOf e.cluster t = .inl i ↔ e.cluster t = some i := by
+    cases h : e.cluster t <;> simp [unitOf, h]
+  have inr (s t) : unitOf e.cluster s = .inr t ↔ s = t ∧ e.cluster t = none := by
+    cases h : e.cluster s <;> simp [unitOf, h] <;> grind
+  have size (i) : inCluster parts i (scale * ·.weight) = scale * e.size (.inl i) := by
+    simp [inCluster, shows.sum, Experiment.size, Experiment.adds, inl, ← sum_filter, sum_const_mul]
+  have part (i) : inCluster parts i (fun r => scale * (r.weight * r.value)) =
+      scale * e.part ω (.inl i) := by
+    simp only [inCluster, shows.sum, Experiment.part, Experiment.adds, inl, ← sum_filter,
+      sum_const_mul]
+  simp only [size, part] at past clusters
+  have units : e.units = (range m).disjSum {t ∈ e.trials | e.cluster t = none} := by
+    ext (i | t)
+    · rw [inl_mem_disjSum, ← e.size_pos_iff, ← mul_pos_iff_of_pos_left pos]
+      refine ⟨fun used => mem_range.mpr (not_le.mp fun le => used.ne' (past i le)), fun mem => ?_⟩
+      exact (Tally.pos_of_sound right (_, scale * e.part ω (.inl i))
+        (clusters ▸ Multiset.mem_sum.mpr ⟨i, mem, Multiset.mem_singleton_self _⟩)).1
+    · simp [Experiment.units, inr]
+  refine ⟨whole, pos, ?_⟩
+  rw [tally, same, Tally.bag, clusters, bag_tallyAlone tests.2 left, shows.sum, units, sum_disjSum,
+    add_comm, ← sum_filter]
+  refine congrArg _ (sum_congr rfl fun t mem => ?_)
+  have alone (x : τ → ℝ) : e.adds x (.inr t) = e.weight t * x t := by
+    obtain ⟨mem, none⟩ := mem_filter.mp mem
+    exact sum_eq_single_of_mem t (by simp [mem, inr, none]) fun s own other =>
+      absurd (by simpa [inr, none] using own : _ ∧ s = t).2 other
+  rw [Experiment.size, Experiment.part, alone, alone, mul_one]
+
+namespace Experiment.Tallies
+
+variable {e : Experiment Ω τ} {t : Tally} {scale : ℝ} {ω : Ω} (h : e.Tallies t scale ω)
+include h
+
+theorem map_bag {β : Type} (F : ℝ × ℝ → β) :
+    t.bag.map F = e.units.val.map fun u => F (scale * e.size u, scale * e.part ω u) := by
+  rw [h.bag, sum_eq_multiset_sum]
+  induction e.units.val using Multiset.induction_on <;> simp [*]
+
+theorem flip : e.flip.Tallies t.flip scale ω := by
+  have flipped (sound : t.sound) : t.flip.sound ∧ t.flip.bag = t.bag.map fun u => (u.1, u.1 - u.2) := by
+    clear h
+    induction t with
+    | nothing => exact ⟨rfl, rfl⟩
+    | units count most got =>
+      have h : got ≤ most ∧ 1 ≤ most := by simpa [Tally.sound, bool_rec_eq] using sound
+      simp [Tally.flip, Tally.sound, bool_rec_eq, Tally.bag, Multiset.map_nsmul, h]
+    | both left right hl hr =>
+      obtain ⟨l, r⟩ := Tally.sound_both.mp sound
+      exact ⟨Tally.sound_both.mpr ⟨(hl l).1, (hr r).1⟩,
+        (congrArg₂ (· + ·) (hl l).2 (hr r).2).trans (Multiset.map_add ..).symm⟩
+  refine ⟨(flipped h.sound).1, h.pos, ?_⟩
+  rw [(flipped h.sound).2, h.map_bag, ← Multiset.sum_map_singleton (Multiset.map _ _), Multiset.map_map]
+  simp only [part_flip, mul_sub]
+  rfl
+
+theorem cast_add {f : ℕ → ℕ → ℕ} (F : ℝ → ℝ → ℝ) (same : ∀ most got, f most got = F most got) :
+    t.add f = ∑ u ∈ e.units, F (scale * e.size u) (scale * e.part ω u) := by
+  refine Eq.trans ?_ (congrArg Multiset.sum (h.map_bag fun u => F u.1 u.2))
+  clear h
+  induction t with
+  | nothing => exact Nat.cast_zero
+  | units count most got => simp [Tally.add, Tally.bag, Multiset.map_nsmul, Multiset.sum_nsmul, same]
+  | both left right hl hr =>
+    rw [Tally.bag, Multiset.map_add, Multiset.sum_add, ← hl, ← hr]
+    exact Nat.cast_add _ _
+
+theorem cast_weight : t.weight = scale * ∑ s ∈ e.trials, e.weight s := by
+  rw [Tally.weight, h.cast_add (fun most _ => most) fun _ _ => rfl, sum_const_mul, sum_size]
+
+theorem le_heaviest {u : ℕ ⊕ τ} (mem : u ∈ e.units) : scale * e.size u ≤ t.heaviest := by
+  have all : ∀ u ∈ t.bag, u.1 ≤ t.heaviest := by
+    clear h
+    induction t with
+    | nothing => simp [Tally.bag]
+    | units count most got =>
+      exact fun u mem => Multiset.mem_singleton.mp (Multiset.mem_of_mem_nsmul mem) ▸ le_rfl
+    | both left right hl hr =>
+      have : (Tally.both left right).heaviest = left.heaviest + (right.heaviest - left.heaviest) := rfl
+      exact fun u mem => (Multiset.mem_add.mp mem).elim
+        (fun mem => (hl u mem).trans (Nat.cast_le.mpr (by omega)))
+        fun mem => (hr u mem).trans (Nat.cast_le.mpr (by omega))
+  exact all (_, scale * e.part ω u)
+    (h.bag ▸ Multiset.mem_sum.mpr ⟨u, mem, Multiset.mem_singleton_self _⟩)
+
+end Experiment.Tallies
+
+end Rungcheck.Bounds
