@@ -1,5 +1,6 @@
 import Rungcheck.Bounds.Headlines
 import Rungcheck.Equivalence
+import Rungcheck.Sequential
 import Rungcheck.Statement
 import Rungcheck.Unconditional
 import RungcheckCore

@@ -34,7 +34,8 @@ inductive Result
   | usedUp
 
 /-- Both scores are from 0 to 1. -/
-def Pair.possible (p : Pair) : Bool := Nat.ble 1 p.outOf && p.first.ble p.outOf && p.second.ble p.outOf
+def Pair.possible (p : Pair) : Bool :=
+  Nat.ble 1 p.outOf && p.first.ble p.outOf && p.second.ble p.outOf
 
 /-- The same pair, with the policies in each other's place. -/
 def Pair.swap (p : Pair) : Pair := ⟨p.second, p.first, p.outOf⟩

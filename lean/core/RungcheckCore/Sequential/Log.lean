@@ -29,7 +29,8 @@ def outcomesAt (data : List Block) : Nat → Nat :=
 /-- The blocks hold every trial's outcome, and `places` has each of their `tasks` tasks once. -/
 def listsEach (data : List Block) (tasks : Nat) (places : List Nat) : Bool :=
   every (fun b => b.wellFormed && b.logged) data && (taskCount data).beq tasks &&
-    places.length.beq tasks && (fold (fun i rest => (power i).lor rest) 0 places).succ.beq (power tasks)
+    places.length.beq tasks &&
+    (fold (fun i rest => (power i).lor rest) 0 places).succ.beq (power tasks)
 
 variable (log : Log)
 
@@ -41,7 +42,8 @@ def Log.length (limit : Nat) : Nat :=
 def Log.round (r : Nat) : Round :=
   fold (fun place rest =>
     ⟨((outcomesAt log.first place.1).shiftRight r).mod (nat_lit 2),
-      ((outcomesAt log.second place.2).shiftRight r).mod (nat_lit 2), nat_lit 1⟩ :: rest) [] log.places
+      ((outcomesAt log.second place.2).shiftRight r).mod (nat_lit 2), nat_lit 1⟩ :: rest)
+    [] log.places
 
 /-- The outcomes of `count` rounds, from the given one on. -/
 def Log.roundsFrom (count : Nat) : Nat → List Round :=

@@ -29,6 +29,12 @@ def Pair.pays (p : Pair) (stake wealth : Nat) : Nat :=
     (wealth.mul (((outOf.mul (nat_lit 100)).add (stake.mul first)).sub (stake.mul second))).div
       (outOf.mul (nat_lit 100))
 
+/-- The pairs that are not ties. The kernel finds them once, for all the gamblers. -/
+def untied (round : Round) : Round :=
+  round.rec [] fun p _ rest => p.rec fun first second outOf =>
+    force first fun first => force second fun second =>
+      (first.beq second).rec (⟨first, second, outOf⟩ :: rest) rest
+
 /-- A gambler's wealth after a round. -/
 def play (stake : Nat) (round : Round) : Nat → Nat :=
   round.rec (fun wealth => wealth) fun p _ playRest wealth => force (p.pays stake wealth) playRest
@@ -41,19 +47,19 @@ def playAll (round : Round) (gamblers : List (Nat × Nat)) :
       force (play stake round wealth) fun won => playRest fun rest => next ((stake, won) :: rest)
 
 /-- The gamblers' wealth in all. -/
-def total (gamblers : List (Nat × Nat)) : Nat :=
+def pooled (gamblers : List (Nat × Nat)) : Nat :=
   fold (fun gambler rest => gambler.2.add rest) 0 gamblers
 
 /-- The bets from the point where `t` pairs are done, for gamblers who must reach `goal` in all. -/
 def betFrom (tasks goal : Nat) (rounds : List Round) : (t : Nat) → List (Nat × Nat) → Option Nat :=
   rounds.rec (fun _ _ => none) fun round _ betRest before gamblers =>
-    force (before.add tasks) fun t => playAll round gamblers fun gamblers =>
-      (goal.ble (total gamblers)).rec (betRest t gamblers) (some t)
+    force (before.add tasks) fun t => playAll (untied round) gamblers fun gamblers =>
+      (goal.ble (pooled gamblers)).rec (betRest t gamblers) (some t)
 
 /-- The bets at the risk `num / den`, from a point where the gambler with each stake has
 `wealth stake`. With no risk to spend they decide nothing. -/
 def bet (d : Design) (num den t : Nat) (wealth : Nat → Nat) (rounds : List Round) : Option Nat :=
-  bif num.beq 0 then none else force (d.stakes.length * unit * den / num + 1) fun goal =>
+  bif num.beq 0 then none else force (unit * d.stakes.length * den / num + 1) fun goal =>
     betFrom d.tasks goal rounds t (d.stakes.map fun stake => (stake, wealth stake))
 
 /-- The pair after which Mixed bets calls the first policy better, if it does. -/
