@@ -1,12 +1,14 @@
 """Plans, against SciPy and against what the other commands then do."""
 
 import itertools
+from fractions import Fraction
 
 import pytest
 from scipy.stats import binom
 
 import rungcheck
-from rungcheck import InputError
+from rungcheck import Evaluation, InputError
+from rungcheck.statistics.bounds import difference
 from rungcheck.statistics.planning.trials import enough
 
 
@@ -36,6 +38,33 @@ def test_custom_bars(cli):
     bars = rungcheck.Thresholds(min_mean=0, min_rate=0.5, min_trials=4, min_tasks=3)
     floors = binom.sf(1, 4, 0.6) ** 3
     assert rungcheck.plan(0.6, bars=bars).chance_of_passing == pytest.approx(floors)
+
+
+def test_the_chance_of_a_bound_is_that_of_score():
+    bars = rungcheck.Thresholds(min_mean=0.7, min_rate=0, min_trials=1, min_tasks=1)
+
+    def shows(k):
+        run = Evaluation.from_counts({"t": (k, 40)})
+        return rungcheck.score(run, bars, confidence="95%").bounds.mean_lower_bound >= bars.min_mean
+
+    chance = sum(binom.pmf(k, 40, 0.9) for k in range(41) if shows(k))
+    planned = rungcheck.plan(0.9, bars=bars, trials=40)
+    assert planned.chance_of_confident_rung == pytest.approx(chance)
+
+
+@pytest.mark.parametrize(("tasks", "trials"), [(1, 8), (2, 4)])
+def test_power_is_that_of_compare(tasks, trials):
+    def run(wins):
+        each = [(wins + place) // tasks for place in range(tasks)]
+        return Evaluation.from_counts({str(n): (k, trials) for n, k in enumerate(each)})
+
+    power = sum(
+        binom.pmf(a, 8, 0.9) * binom.pmf(b, 8, 0.2)
+        for b, a in itertools.combinations(range(9), 2)
+        if difference(run(a), run(b), Fraction(1, 20), paired=False, p_value=False).lower > 0
+    )
+    planned = rungcheck.plan(0.9, against=0.2, tasks=tasks, trials=trials)
+    assert planned.power == pytest.approx(power, abs=1e-3)
 
 
 def test_mean_pairs_are_those_of_sequential(cli):

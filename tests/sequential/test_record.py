@@ -9,6 +9,8 @@ from pathlib import Path
 import pexpect
 import pytest
 
+import rungcheck
+
 OPTIONS = "record", "ab.csv", "--policy", "old", "--policy", "new", "--pairs", "50"
 
 
@@ -106,6 +108,8 @@ def test_names_stay_text_in_a_spreadsheet(record):
         assert record(["yes"], "--task", '@étagère, "haut"', options=options).code == 0
     assert {row["policy"] for row in rows()} == {"'=1+1", "'007"}
     assert rows()[0]["task"] == '\'@étagère, "haut"'
+    read = {run.policy: run.tasks[0].name for run in rungcheck.read_policies("ab.csv")}
+    assert read == dict.fromkeys(["=1+1", "007"], '@étagère, "haut"')
 
 
 def test_in_a_terminal_it_survives_every_interruption(tmp_path):

@@ -9,7 +9,7 @@ import numpy as np
 
 from rungcheck.model.bars import Thresholds
 from rungcheck.model.exact import fields_to_json
-from rungcheck.statistics.bounds import confident_rung
+from rungcheck.statistics.bounds import confident_rung, mean_lower_bound
 from rungcheck.statistics.planning.trials import POWER, check_size, enough
 
 MAX_PLANNED_TRIALS = 2_000_000
@@ -84,18 +84,17 @@ def plan_passing(
 def _successes_to_show(bars: Thresholds, tasks: int, n: int, level: Fraction) -> tuple[int, int]:
     """The successes that each task needs, and all of them together, for the bounds to pass."""
 
-    def reaches(k: int, least: int, others: int, some: int) -> bool:
-        reached = confident_rung({(least, n): tasks - some} | {(others, n): some}, level)
-        return reached is not None and reached >= k
+    def shows_floor(least: int) -> bool:
+        """One weak task among perfect ones reaches the lowest rung if its floor is shown."""
+        return confident_rung({(least, n): 1, (n, n): tasks - 1}, level) is not None
 
-    # One weak task among perfect ones finds the floor; an even spread finds the total.
-    floor = bisect_left(range(n), True, key=lambda k: reaches(0, k, n, tasks - 1))
-    total = bisect_left(
-        range(tasks * n + 1),
-        True,
-        key=lambda wins: reaches(bars.rung or 0, wins // tasks, wins // tasks + 1, wins % tasks),
-    )
-    return floor, total
+    def shows_mean(wins: int) -> bool:
+        each, more = divmod(wins, tasks)
+        spread = {(each, n): tasks - more} | ({(each + 1, n): more} if more else {})
+        return mean_lower_bound(spread, level) >= bars.min_mean
+
+    floor = 0 if bars.rung is None else bisect_left(range(n), True, key=shows_floor)
+    return floor, bisect_left(range(tasks * n + 1), True, key=shows_mean)
 
 
 def _chance(rate: float, tasks: int, trials: int, floor: int, total: int) -> float:
