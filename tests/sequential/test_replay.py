@@ -131,6 +131,16 @@ def test_a_log_that_cannot_be_paired_is_refused(second, cause):
         replay(runs(a=[task("t", [1, 1, 0], [1, 2, 3])], b=[second]), 50, LEVEL, "score")
 
 
+def test_a_cluster_may_hold_one_pair_and_no_more():
+    def clustered(*names):
+        own = task("t", [1, 0, 1])._replace(details=(("cluster", Column.of(names)),))
+        return runs(a=[own], b=[own])
+
+    assert replay(clustered("x", "y", ""), 9, LEVEL).pairs_seen == 3
+    with pytest.raises(InputError, match="cluster 'x' holds several pairs"):
+        replay(clustered("x", "y", "x"), 9, LEVEL)
+
+
 def test_a_file_needs_trial_ids_and_two_policies():
     with pytest.raises(InputError, match="no order"):
         require_trial_ids(runs(a=[[1]], b=[[0]]))

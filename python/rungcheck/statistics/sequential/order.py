@@ -45,6 +45,7 @@ def in_order(evaluations: Mapping[str, Evaluation]) -> tuple[Evaluation, Evaluat
     )
     for ours, theirs in zip(first.tasks, second.tasks, strict=True):
         _check_partners(ours, theirs)
+    _check_independent([*first.tasks, *second.tasks])
     return first, second
 
 
@@ -94,3 +95,16 @@ def _check_partners(ours: Task, theirs: Task) -> None:
                 f"{other if one in right else one!r}, so the later ones cannot be paired; "
                 "put the missing trial back"
             )
+
+
+def _check_independent(tasks: Sequence[Task]) -> None:
+    """A cluster may hold the two trials of one pair, and no more."""
+    pair_of: dict[str, tuple[str, int]] = {}
+    for task in tasks:
+        for number, cluster in enumerate(task.detail("cluster") or ()):
+            if cluster and pair_of.setdefault(cluster, (task.name, number)) != (task.name, number):
+                raise InputError(
+                    f"the cluster {cluster!r} holds several pairs, which may depend on one "
+                    "another, and a test that stops early needs them independent; if they are, "
+                    f"turn the column off with {option('columns', 'cluster=')}"
+                )
