@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rungcheck.model.errors import InternalError
 from rungcheck.proving.lean import Lean
-from rungcheck.proving.unconditional import accepts, prove_interval
+from rungcheck.proving.unconditional import theorem
 from rungcheck.statistics.cells import Cells, Ranking
 from rungcheck.statistics.unconditional import GRID, MAX_TRIALS, Totals, interval, totals
 from rungcheck.statistics.windows import Count
@@ -25,6 +24,10 @@ SECOND = logged((17, 20), (15, 20), (13, 20), (11, 20), (9, 20))
 def lean():
     with Lean("core") as warm:
         yield warm
+
+
+def accepts(lean, first, second, figures):
+    return lean.prove(theorem(lean.library.level, first, second, figures)) is not None
 
 
 def found(first, second, alpha=ALPHA, **options):
@@ -62,7 +65,7 @@ def test_golden_widths(lean, shared):
         first, second = (counted(*map(tuple, case[side])) for side in "ab")
         if totals(first.tasks):
             figures = found(first, second)
-            prove_interval(lean, first, second, figures)
+            assert accepts(lean, first, second, figures)
             assert figures.upper - figures.lower <= case["width_at_most"], case["name"]
             assert case["today"][0] <= figures.lower < figures.upper <= case["today"][1]
             met += 1
@@ -142,8 +145,7 @@ def test_the_figures_are_tied_to_the_data(lean):
     figures = found(FIRST, SECOND)
     weaker = logged((18, 20), (18, 20), (16, 20), (15, 20), (12, 20))
     assert not accepts(lean, SECOND, FIRST, figures)
-    with pytest.raises(InternalError, match="kernel rejects the interval"):
-        prove_interval(lean, weaker, SECOND, figures)
+    assert not accepts(lean, weaker, SECOND, figures)
 
 
 def test_unequal_counts_are_not_pooled(lean):
