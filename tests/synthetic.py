@@ -40,5 +40,15 @@ def tamper(path, edit, *, rehash=False):
     data = json.loads(Path(path).read_bytes())
     edit(data)
     if rehash:
-        data["id"] = digest(data["claim"])
+        data["id"] = digest(data.get("claim") or data["study"])
     Path(path).write_text(json.dumps(data), encoding="utf-8")
+
+
+def write_suites(path, successes, suites=3, tasks=4):
+    """A table of suites whose tasks each have 20 trials and about this many successes."""
+    rows = [
+        (f"suite {suite}", f"task {suite}.{task}", successes - (task == suite), 20)
+        for suite in range(suites)
+        for task in range(tasks)
+    ]
+    return write_csv(path, "suite,task,successes,trials", rows)

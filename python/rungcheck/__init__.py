@@ -22,8 +22,9 @@ _HOMES = {
     "model.evaluation": "Evaluation",
     "model.protocol": "Protocol",
     "proving.certificate": "Certificate",
-    "proving.comparing": "Study compare",
-    "proving.export": "export",
+    "proving.comparing": "compare",
+    "proving.study": "SequentialStudy Study",
+    "proving.exporting": "export",
     "proving.session": "Session certify sign verify",
     "readers": "read read_policies",
     "render.reporting": "report",
@@ -49,13 +50,14 @@ if TYPE_CHECKING:
     from rungcheck.model.evaluation import Evaluation as Evaluation
     from rungcheck.model.protocol import Protocol as Protocol
     from rungcheck.proving.certificate import Certificate as Certificate
-    from rungcheck.proving.comparing import Study as Study
     from rungcheck.proving.comparing import compare as compare
-    from rungcheck.proving.export import export as export
+    from rungcheck.proving.exporting import export as export
     from rungcheck.proving.session import Session as Session
     from rungcheck.proving.session import certify as certify
     from rungcheck.proving.session import sign as sign
     from rungcheck.proving.session import verify as verify
+    from rungcheck.proving.study import SequentialStudy as SequentialStudy
+    from rungcheck.proving.study import Study as Study
     from rungcheck.readers import read as read
     from rungcheck.readers import read_policies as read_policies
     from rungcheck.render.reporting import report as report

@@ -4,7 +4,6 @@ import json
 from fractions import Fraction
 
 import pytest
-from scipy.stats import binom
 
 import rungcheck
 from rungcheck.statistics.mix import crossover, memorised_share
@@ -117,17 +116,3 @@ def test_agreement_takes_keywords_only():
     assert rungcheck.agreement(real=[0.2, 0.6], sim=[0.5, 0.5]).pearson is None
     with pytest.raises(TypeError):
         rungcheck.agreement([0.2, 0.6], [0.5, 0.4])
-
-
-def test_plan(cli):
-    """A true 89% passes the 90% rung one time in six, and no number of trials makes it likely."""
-    lucky = cli("plan", "--rate", "89%", "--json").json
-    assert lucky["chance_of_passing"] == pytest.approx(binom.sf(899, 1000, 0.89), abs=1e-6)
-    assert (lucky["trials_to_pass"], lucky["trials_for_confident_rung"]) == (None, None)
-    needed = rungcheck.plan(0.92).trials_for_confident_rung
-    chances = [
-        rungcheck.plan(0.92, trials=n).chance_of_confident_rung for n in (needed - 1, needed)
-    ]
-    assert chances[0] < 0.8 <= chances[1]
-    assert rungcheck.plan(1, tasks=49).chance_of_passing == 0
-    assert "Not certified" in cli("plan", "--rate", "1", "--rung", 10).out

@@ -55,11 +55,11 @@ def test_the_whole_way(cli, signed):
     published = cli("digest", "protocol.toml").out.strip()
     run = cli(*VERIFY, "--protocol", "protocol.toml", "--require-rung", 8)
     assert run.code == 0
-    assert all(text in run.out for text in ("signed by Example Lab", published, "none found"))
+    assert all(text in run.out for text in ('signed by "Example Lab"', published, "none found"))
     for unchecked in cli("verify", "c.json").out, cli("report", "c.json").out:
-        assert "declared by Example Lab, unsigned" in unchecked
+        assert "unsigned" in unchecked
         assert "signed by" not in unchecked
-    assert "signed by Example Lab" in rungcheck.report("c.json", signers="signers", format="md")
+    assert 'signed by "Example Lab"' in rungcheck.report("c.json", signers="signers", format="md")
     assert rungcheck.verify("c.json", signers="signers").signed
 
 

@@ -15,7 +15,7 @@ def test_the_text_leads_with_why(cli):
     """A mean a hair under its bar is never printed as reaching it, and weak tasks are named."""
     rows = [("weak", 4, 20), ("brief", 19, 19), ("long", 99_999, 100_000)]
     table = write_csv("t.csv", "task,successes,trials", rows)
-    first, *rest = cli("score", table).out.splitlines()
+    first, *rest = cli("score", table, "--rung", 8).out.splitlines()
     assert first == (
         "Not solved at rung 8: it has 3 tasks and needs 50; 1 task has fewer than 20 trials; "
         "1 task is under the floor of 25%; the mean of 73.33% is under 90%."
@@ -25,7 +25,7 @@ def test_the_text_leads_with_why(cli):
         ["brief", "trials"],
     ]
     near = write_csv("near.csv", "task,successes,trials", [("a", 899_999, 1_000_000)])
-    assert "the mean of 89.99% is under 90%" in cli("score", near).out
+    assert "the mean of 89.99% is under 90%" in cli("score", near, "--rung", 8).out
 
 
 def test_a_denial_is_reported_as_testimony(cli):

@@ -79,7 +79,7 @@ def test_nothing_is_guessed(build):
 
 
 @given(st.fractions(0, 1))
-def test_a_rate_is_never_shown_above_itself(rate):
-    """Percentages are cut downward, and upper bounds upward."""
-    low, high = read_number(percent(rate)), read_number(percent(rate, up=True))
+def test_bounds_are_rounded_outward(rate):
+    """A lower bound is cut downward, and an upper one upward."""
+    low, high = read_number(percent(rate, up=False)), read_number(percent(rate, up=True))
     assert low <= rate <= high <= low + Fraction(1, 10_000)

@@ -12,8 +12,10 @@ from rungcheck.model.claim import Claim
 from rungcheck.model.conformance import with_planned_families
 from rungcheck.model.errors import InputError
 from rungcheck.model.evaluation import Evaluation
+from rungcheck.model.finding import Leakage
 from rungcheck.model.protocol import Protocol
 from rungcheck.model.scorer import judge
+from rungcheck.model.settings import Measure
 from rungcheck.statistics.score import Score, analyse
 
 Number: TypeAlias = str | float | Fraction
@@ -26,6 +28,7 @@ class AnalysisOptions(TypedDict, total=False):
     confidence: Number | None
     weights: Mapping[str, Number] | None
     time_limit: Number | None
+    measure: Measure | None
 
 
 class ScoreOptions(AnalysisOptions, total=False):
@@ -34,6 +37,8 @@ class ScoreOptions(AnalysisOptions, total=False):
     attestations: Attestations | None
     protocol: Protocol | PathLike | None
     training: PathLike | None
+    require_rung: int | None
+    require_bars: bool
 
 
 def score(
@@ -43,13 +48,16 @@ def score(
     attestations: Attestations | None = None,
     protocol: Protocol | PathLike | None = None,
     training: PathLike | None = None,
+    require_rung: int | None = None,
+    require_bars: bool = False,
     **analysis: Unpack[AnalysisOptions],
 ) -> Score:
     """Score an evaluation exactly, against `bars` (by default the protocol's, or rung 8).
 
     `protocol` holds it to a plan, and `training` compares it with what was trained on.
     `confidence` adds bounds on the true rates, `weights` a mean weighted by family, and
-    `time_limit` a throughput.
+    `time_limit` a throughput. `measure` is "success" or, for partial credit, "score".
+    A requirement that is not met raises `VerificationError`.
     """
     if not isinstance(evaluation, Evaluation):
         raise InputError(
@@ -61,20 +69,24 @@ def score(
     plan = None if protocol is None else as_protocol(protocol)
     if plan:
         evaluation = with_planned_families(evaluation, plan)
-    leakage = None
-    if training is not None:
-        # NumPy and RapidFuzz take as long to load as most scores take.
-        from rungcheck.certificates.leakage import check_leakage
-
-        leakage = check_leakage(evaluation, plan, training)
     claim = Claim(
         evaluation=evaluation,
         bars=bars or (plan.bars if plan else choose_bars()),
         attestations=attestations or Attestations(),
         protocol=plan,
-        leakage=leakage,
+        leakage=None if training is None else leakage_of(evaluation, plan, training),
     )
-    return analyse(judge(claim), **analysis)
+    judgement = judge(claim)
+    judgement.require(require_rung, require_bars)
+    return analyse(judgement, bars_chosen=bars is not None, **analysis)
+
+
+def leakage_of(evaluation: Evaluation, protocol: Protocol | None, training: PathLike) -> Leakage:
+    """What the evaluation and a training set have in common."""
+    # NumPy and RapidFuzz take as long to load as most scores take.
+    from rungcheck.certificates.leakage import check_leakage
+
+    return check_leakage(evaluation, protocol, training)
 
 
 def as_protocol(protocol: Protocol | PathLike) -> Protocol:

@@ -8,7 +8,7 @@ from rungcheck.cli.pairs import pairs_of
 from rungcheck.model.attestations import FACTS, Attestations
 from rungcheck.model.bars import BARS, Thresholds, choose_bars, rung
 from rungcheck.model.errors import InputError
-from rungcheck.proving.checking import VerifyOptions
+from rungcheck.proving.verifying import VerifyOptions
 
 
 def bars(args: Namespace) -> Thresholds | None:
@@ -33,12 +33,22 @@ def attestations(args: Namespace) -> Attestations:
 def analysis(args: Namespace) -> AnalysisOptions:
     """The settings for further figures."""
     weights = pairs_of("--weight", args.weight, last=True)
-    return {"confidence": args.confidence, "weights": weights, "time_limit": args.time_limit}
+    return {
+        "confidence": args.confidence,
+        "weights": weights,
+        "time_limit": args.time_limit,
+        "measure": args.measure,
+    }
 
 
 def verifying(args: Namespace) -> VerifyOptions:
     """The keyword arguments of `verify`, less the gate."""
-    options: VerifyOptions = {"id": args.id, "signers": args.signers, "protocol": args.protocol}
+    options: VerifyOptions = {
+        "id": args.id,
+        "signers": args.signers,
+        "protocol": args.protocol,
+        "training": args.training,
+    }
     return options | cast(VerifyOptions, analysis(args))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from rungcheck.certificates.protocol_file import read_protocol
 from rungcheck.certificates.protocol_start import init_protocol
 from rungcheck.cli import arguments
-from rungcheck.proving.checking import sign_file
+from rungcheck.proving.verifying import sign_file
 from rungcheck.render.terminal import print_line
 
 

@@ -1,6 +1,7 @@
 """Groups of options that commands share."""
 
 from argparse import ArgumentParser
+from collections.abc import Callable
 
 from rungcheck.cli import reading
 
@@ -45,12 +46,19 @@ def hosting(parser: ArgumentParser) -> None:
     add("--training", metavar="PATH", help="look for overlap with this training set's metadata")
 
 
+def measure(add: Callable[..., object]) -> None:
+    add(
+        "--measure", choices=["success", "score"], help="score is partial credit (default: success)"
+    )
+
+
 def analysis(parser: ArgumentParser) -> None:
     add = parser.add_argument_group(
         "further figures", "None changes the verdict or id."
     ).add_argument
     add("--confidence", metavar="LEVEL", help="add bounds on the true rates, at such as 95%%")
     add("--weight", action="append", metavar="FAMILY=W", help="a family's weight in deployment")
+    measure(add)
     add("--time-limit", metavar="S", help="the seconds that a failure costs, for the throughput")
 
 
@@ -59,6 +67,7 @@ def requirements(parser: ArgumentParser) -> None:
     add("--id", help="the cited id, or its first 12 digits or more")
     add("--signers", metavar="FILE", help="a signature by a key that FILE lists for the host")
     add("--protocol", metavar="FILE", help="the certificate holds this protocol")
+    add("--training", metavar="PATH", help="this training set shows no unrecorded overlap")
 
 
 def gate(parser: ArgumentParser) -> None:
@@ -68,14 +77,20 @@ def gate(parser: ArgumentParser) -> None:
         metavar="K",
         help="exit 1 unless a complete run, with all three facts attested, meets rung K's bars",
     )
+    parser.add_argument(
+        "--require-bars",
+        action="store_true",
+        help="exit 1 unless a complete run meets its four bars, attested or not",
+    )
 
 
 def lean(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("Lean").add_argument
     add(
         "--level",
-        choices=["core", "spec"],
-        help="core needs Lean alone, spec Mathlib too (default: the strongest that is set up)",
+        choices=["core", "spec", "none"],
+        help="core needs Lean alone, and spec Mathlib too (default: the strongest that is set up). "
+        "none, for verify, compare and report, needs no Lean and proves nothing",
     )
     add("--timeout", type=float, metavar="S", help="seconds for each check (default: 600)")
 
@@ -91,12 +106,35 @@ def output(parser: ArgumentParser, metavar: str, what: str) -> None:
 
 def comparing(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("inputs", nargs="+", metavar="INPUT", help="results or certificates, of one policy or more")
     add(
-        "--confidence", default="95%", metavar="LEVEL", help="for all pairs at once (default: 95%%)"
+        "inputs",
+        nargs="+",
+        metavar="[NAME=]INPUT",
+        help="results or a certificate, of one policy or more",
     )
+    add("--baseline", metavar="NAME", help="compare each policy with this one alone")
+    add("--confidence", metavar="LEVEL", help="for all pairs at once (default: 95%%)")
+    measure(add)
     add("--paired", action="store_true", help="trials with the same id had the same conditions")
-    add("--common-tasks", action="store_true", help="use only the tasks that every policy ran")
+    add("--common-tasks", action="store_true", help="use only the tasks that the policies share")
+    add(
+        "--sequential",
+        type=int,
+        metavar="PAIRS",
+        help="stop as soon as the answer is known, within PAIRS",
+    )
+    add("--protocol", metavar="FILE", help="refuse results that depart from this protocol")
+    output(parser, "FILE", "write the study's certificate, to cite, verify and report")
+    add = parser.add_argument_group(
+        "gates", "Exit 1 unless each policy, against --baseline:"
+    ).add_argument
+    add("--require-better", action="store_true", help="is shown to be better")
+    add("--require-within", metavar="POINTS", help="is shown to be no more than POINTS worse")
+    add(
+        "--require-no-regression",
+        action="store_true",
+        help="is not shown to be worse, on the mean or on any task",
+    )
     reading.add_options(parser, several_policies=True)
 
 

@@ -20,8 +20,8 @@ def build_parser() -> argparse.ArgumentParser:
     """The whole command line. Each command is the function of its name in its module."""
     parser = argparse.ArgumentParser(
         prog="rungcheck",
-        description="Score a robot-policy evaluation exactly, and have Lean prove the verdict.\n"
-        "Start with `rungcheck demo`, then `rungcheck certify YOUR-RESULTS`.",
+        description="Score and compare robot policies exactly, and have Lean prove the figures.\n"
+        "Start with `rungcheck demo`, then `rungcheck score YOUR-RESULTS`.",
         epilog=_EXIT_CODES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -63,19 +63,21 @@ def build_parser() -> argparse.ArgumentParser:
     does = "prove certificates again from their claims"
     command("verify", "verdicts", does, *verifying, options.lean, options.json)
 
-    does = "verify certificates and write a report to cite; several make a leaderboard"
+    does = "verify a study or certificates, and write a paper's table, figure, text and site"
     own = command("report", "publishing", does, *verifying, options.lean)
     own.add_argument(
         "--format",
-        choices=["html", "md", "latex", "bibtex", "svg"],
+        choices=["html", "md", "latex", "bibtex", "svg", "pdf", "png"],
         help="default: by the ending of -o, or html",
     )
-    options.output(own, "FILE", "the report (default: standard output)")
+    own.add_argument("--baseline", metavar="NAME", help="compare certificates with this one alone")
+    options.output(own, "FILE|FOLDER/", "one report, or everything (default: standard output)")
 
     does = "write a Lake project that proves a certificate without Python"
     own = command("export", "publishing", does)
     own.add_argument("certificate", metavar="CERTIFICATE")
     own.add_argument("-o", "--output", metavar="DIR", required=True, help="a new or empty folder")
+    own.add_argument("--confidence", metavar="LEVEL", help="prove the bounds at this level too")
 
     does = "compare policies, from results or certificates, with kernel-checked bounds"
     groups = options.comparing, options.lean, options.json

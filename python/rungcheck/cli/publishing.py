@@ -2,34 +2,46 @@
 
 import sys
 from argparse import Namespace
-from pathlib import Path
 
 from rungcheck.cli import arguments
 from rungcheck.model.errors import InputError
-from rungcheck.model.files import write_whole
-from rungcheck.proving import export as exporting
-from rungcheck.render.reporting import Format, verified_report
-from rungcheck.render.terminal import print_line, working
+from rungcheck.proving import exporting
+from rungcheck.proving.lean import NOT_PROVED
+from rungcheck.render.reporting import is_folder, verified_report
+from rungcheck.render.terminal import print_line, print_sections, working
+from rungcheck.render.wording.sections import Section
 
-_BY_ENDING: dict[str, Format] = {".md": "md", ".tex": "latex", ".bib": "bibtex", ".svg": "svg"}
+_CONTENTS = (
+    "For the paper: table.tex, figure.pdf, sentences.tex and references.bib",
+    "For a README: table.md, figure.svg and sentences.md",
+    "For the web: the whole folder, which opens at index.html",
+)
 
 
 def report(args: Namespace) -> None:
-    output = args.output and Path(args.output)
-    if output and output.resolve() in {Path(path).resolve() for path in args.certificates}:
-        raise InputError(f"{output} is one of the certificates; choose another name for the report")
-    format_ = args.format or _BY_ENDING.get(Path(args.output or "").suffix.lower(), "html")
     options = arguments.verifying(args)
-    options["require_rung"] = arguments.required_rung(args)
+    options |= {"require_rung": arguments.required_rung(args), "require_bars": args.require_bars}
+    if args.output is None and args.format in ("pdf", "png") and sys.stdout.isatty():
+        raise InputError(f"a {args.format} is not text; name its file with -o")
     with working("Verifying"):
-        content = verified_report(args.lean, args.certificates, format_, options).encode()
-    if output:
-        write_whole(output, content, replace=args.force)
-        print_line(f"Wrote {output}")
+        content = verified_report(
+            args.lean,
+            args.certificates,
+            args.format,
+            args.output,
+            args.force,
+            args.baseline,
+            options,
+        )
+    unproved = "" if args.lean.proves else f" ({NOT_PROVED})"
+    if args.output is None:
+        sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
+    elif is_folder(args.output):
+        print_sections([Section(f"Wrote {args.output}{unproved}", _CONTENTS)])
     else:
-        sys.stdout.buffer.write(content)
+        print_line(f"Wrote {args.output}{unproved}")
 
 
 def export(args: Namespace) -> None:
-    exporting.export(args.certificate, args.output)
+    exporting.export(args.certificate, args.output, confidence=args.confidence)
     print_line(f"Wrote {args.output}. Nothing is proved until you run `lake build` there.")

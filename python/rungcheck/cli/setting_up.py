@@ -9,11 +9,14 @@ from rungcheck.certificates.claiming import score
 from rungcheck.model.attestations import Attestations
 from rungcheck.model.errors import LeanError
 from rungcheck.model.evaluation import Evaluation
-from rungcheck.proving.checking import certify_score, verify_file
+from rungcheck.proving.checking import certify_score
+from rungcheck.proving.comparing import run_study
 from rungcheck.proving.lean import bridge_errors
 from rungcheck.proving.numbers import figures_of, statement_of
+from rungcheck.proving.verifying import verify_file
 from rungcheck.readers import read
 from rungcheck.render.terminal import print_sections
+from rungcheck.render.wording.comparison import study_sections
 from rungcheck.render.wording.result import result_sections
 from rungcheck.render.wording.sections import Section
 from rungcheck_bridge.library import build_library, find_library
@@ -49,16 +52,31 @@ def demo(args: Namespace) -> None:
     sworn = Attestations(
         host="Example Lab", tasks_unseen=True, policy_frozen=True, no_human_assistance=True
     )
+    args.lean.require_proofs()
+    rival = example.with_name("synthetic-rival.csv")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "demo.cert.json")
-        certify_score(args.lean, score(read(example), attestations=sworn)).save(path)
-        certificate = verify_file(args.lean, path)
+        paths = Path(folder, "demo.cert.json"), Path(folder, "study.cert.json")
+        certificate = certify_score(args.lean, score(read(example), attestations=sworn))
+        certificate.save(paths[0])
+        study = run_study(
+            args.lean, [("Ours", [example]), ("Rival", [rival])], baseline="Rival", output=paths[1]
+        )
+        for path in paths:
+            verify_file(args.lean, path)
     opening = "Its mean is exactly 90%. Added up in floats, it comes out just under that bar."
-    closing_line = "Next, on your own results: rungcheck certify RESULTS"
+    next_steps = (
+        "Next, on your own results:",
+        "  rungcheck compare Ours=RESULTS Theirs=RESULTS --baseline Theirs -o study.cert.json",
+        "  rungcheck report study.cert.json -o paper/",
+    )
     print_sections(
         [
-            Section(f"A synthetic example with a made-up host: {example}", (opening,)),
+            Section(
+                f"A verdict, on a synthetic example with a made-up host: {example}", (opening,)
+            ),
             *result_sections(certificate.score, certificate),
-            Section("Certified, saved, and verified from the saved file.", (closing_line,)),
+            Section(f"A study, against a synthetic rival: {rival}", ()),
+            *study_sections(study),
+            Section("Both were certified, saved, and verified from the saved files.", next_steps),
         ]
     )

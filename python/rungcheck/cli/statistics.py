@@ -1,27 +1,38 @@
 """The statistical commands: compare and agreement."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
 
 from rungcheck.cli import reading
 from rungcheck.model.exact import fields_to_json
-from rungcheck.proving.comparing import checked_comparison, named_evaluations
+from rungcheck.proving.comparing import run_study
+from rungcheck.proving.entrants import Given
+from rungcheck.proving.gates import check_gates, read_gates
 from rungcheck.render.terminal import print_json, print_sections, working
 from rungcheck.render.wording.agreement import agreement_section
-from rungcheck.render.wording.comparison import comparison_sections
+from rungcheck.render.wording.comparison import study_sections
+from rungcheck.render.wording.sections import Section
 from rungcheck.statistics.agreement import agreement_by_task
+
+_SETTINGS = (
+    "confidence measure paired common_tasks baseline sequential protocol policy output force"
+)
 
 
 def compare(args: Namespace) -> None:
-    with working("Comparing"):
-        named = named_evaluations(args.lean, args.inputs, args.policy, **reading.keywords(args))
-        comparison = checked_comparison(
-            args.lean, named, args.confidence, paired=args.paired, common_tasks=args.common_tasks
-        )
+    gates = read_gates(
+        args.require_better, args.require_within, args.require_no_regression, args.baseline
+    )
+    options = {name: getattr(args, name) for name in _SETTINGS.split()} | reading.keywords(args)
+    with working("Comparing") as advance:
+        study = run_study(args.lean, _given(args.inputs), advance=advance, **options)
     if args.json:
-        print_json(comparison.to_json())
+        print_json(({"certificate": args.output} if study.stored else {}) | study.to_json())
     else:
-        print_sections(comparison_sections(comparison))
+        written = [Section(f"Wrote {args.output}", ())] * study.stored
+        print_sections([*study_sections(study), *written])
+    check_gates(args.lean, study, gates)
 
 
 def agreement(args: Namespace) -> None:
@@ -31,3 +42,18 @@ def agreement(args: Namespace) -> None:
             print_json({"task": task} | fields_to_json(found) | {"certified": False})
     else:
         print_sections([agreement_section(by_task)])
+
+
+def _given(inputs: list[str]) -> list[Given]:
+    """`NAME=PATH` names a policy, unless the whole is a path. Paths under one name are joined."""
+    given: list[Given] = []
+    named: dict[str, list[str]] = {}
+    for word in inputs:
+        name, _, path = word.partition("=")
+        if not name or not path or os.path.exists(word):  # noqa: PTH110  (a long name is no error)
+            given.append((None, [word]))
+        elif name in named:
+            named[name].append(path)
+        else:
+            given.append((name, named.setdefault(name, [path])))
+    return given

@@ -6,11 +6,14 @@ from pathlib import Path
 from rungcheck.certificates.claiming import as_protocol
 from rungcheck.certificates.claiming import score as score_evaluation
 from rungcheck.cli import arguments, reading
-from rungcheck.model.errors import RungcheckError
+from rungcheck.model.errors import RungcheckError, VerificationError
 from rungcheck.proving.certificate import Certificate
-from rungcheck.proving.checking import certify_score, verify_file
+from rungcheck.proving.checking import certify_score
+from rungcheck.proving.lean import NOT_PROVED
+from rungcheck.proving.verifying import Verified, check_requirements, verify_file
 from rungcheck.readers import read
 from rungcheck.render.terminal import print_error, print_json, print_sections, working
+from rungcheck.render.wording.comparison import study_sections
 from rungcheck.render.wording.result import result_sections, summary_section
 from rungcheck.render.wording.sections import Section
 from rungcheck.statistics.score import Score
@@ -23,12 +26,12 @@ def score(args: Namespace) -> None:
         print_json(result.to_json())
     else:
         print_sections(result_sections(result, None))
-    if required is not None:
-        result.require_rung(required)
+    result.require(required, args.require_bars)
 
 
 def certify(args: Namespace) -> None:
     required = arguments.required_rung(args)
+    args.lean.require_proofs()
     result = _score(args)
     args.lean.prover()  # an installation shows its own progress
     with working("Lean is checking"):
@@ -40,8 +43,7 @@ def certify(args: Namespace) -> None:
         print_json({"certificate": path} | certificate.to_json())
     else:
         print_sections([*result_sections(result, certificate), Section(f"Wrote {path}", ())])
-    if required is not None:
-        result.require_rung(required)
+    result.require(required, args.require_bars)
 
 
 def verify(args: Namespace) -> int:
@@ -49,11 +51,15 @@ def verify(args: Namespace) -> int:
     worst = 0
     for path in args.certificates:
         try:
-            with working(f"Verifying {path}"):
-                certificate = verify_file(args.lean, path, **options)
-            _show_verified(args, path, certificate)
-            if required is not None:
-                certificate.score.require_rung(required)
+            with working(f"Verifying {path}") as advance:
+                verified = verify_file(args.lean, path, advance=advance, **options)
+            try:
+                check_requirements(verified, required, args.require_bars)
+            except VerificationError:
+                _show(args, path, verified, f"A requirement on {path} is not met")
+                raise
+            passed = f"Verified {path}" if args.lean.proves else f"{path}: {NOT_PROVED}"
+            _show(args, path, verified, passed)
         except RungcheckError as error:
             print_error(error.about(Path(path)))
             worst = max(worst, error.exit_code)
@@ -74,11 +80,12 @@ def _score(args: Namespace) -> Score:
         )
 
 
-def _show_verified(args: Namespace, path: str, certificate: Certificate) -> None:
+def _show(args: Namespace, path: str, verified: Verified, outcome: str) -> None:
     if args.json:
-        print_json({"certificate": path} | certificate.to_json())
+        print_json({"certificate": path} | verified.to_json())
+    elif not isinstance(verified, Certificate):
+        print_sections([*study_sections(verified), Section(outcome, ())])
     elif len(args.certificates) > 1:
-        print_sections([summary_section(f"Verified {path}", certificate)])
+        print_sections([summary_section(outcome, verified)])
     else:
-        sections = result_sections(certificate.score, certificate)
-        print_sections([*sections, Section(f"Verified {path}", ())])
+        print_sections([*result_sections(verified.score, verified), Section(outcome, ())])

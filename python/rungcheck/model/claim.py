@@ -37,9 +37,20 @@ class Claim(Frozen):
     @model_validator(mode="after")
     def _training_allows_testimony(self) -> Self:
         if self.attestations.tasks_unseen and self.leakage and self.leakage.overlaps:
-            found = (f"{axis}: {listed(both, 100)}" for axis, both in self.leakage.overlaps.items())
+            worded = (task for task in self.evaluation.tasks if task.texts)
+            texts = {task.name: f"{task.name} ({'; '.join(task.texts[:3])})" for task in worded}
+            found = (
+                f"{axis}: {listed([texts.get(name, name) for name in both], 100)}"
+                for axis, both in self.leakage.overlaps.items()
+            )
             cause = "tasks-unseen cannot be attested, since the training data has these too:"
             raise ValueError("\n  ".join([cause, *found]))
+        return self
+
+    @model_validator(mode="after")
+    def _follows_protocol(self) -> Self:
+        if self.protocol:
+            check_conformance(self.protocol, self.evaluation, self.bars, self.attestations)
         return self
 
     @model_validator(mode="after")
@@ -59,14 +70,8 @@ class Claim(Frozen):
             ):
                 raise ValueError(
                     f"its leakage finding is impossible: {found.compared:,} compared and "
-                    f"{len(found.overlap):,} overlapping are not out of its {len(held):,} {axis} names"
+                    f"{len(found.overlap):,} overlapping, of its {len(held):,} {axis} names"
                 )
         if stray := [near.task for near in self.leakage.near_matches if near.task not in tasks]:
             raise ValueError(f"its leakage finding is impossible: it has no task {listed(stray)}")
-        return self
-
-    @model_validator(mode="after")
-    def _follows_protocol(self) -> Self:
-        if self.protocol:
-            check_conformance(self.protocol, self.evaluation, self.bars, self.attestations)
         return self

@@ -113,6 +113,13 @@ class Judgement:
         missed = [f"it misses {', '.join(self.failed)}"] if self.failed else []
         self._refuse("the bars are required", missed)
 
+    def require(self, rung: int | None, bars: bool) -> None:
+        """Apply whichever of the two gates are asked for."""
+        if rung is not None:
+            self.require_rung(rung)
+        if bars:
+            self.require_bars()
+
     def _refuse(self, requirement: str, reasons: list[str]) -> None:
         if reasons := reasons + unfinished(self.caveats):
             raise VerificationError(f"{requirement}, but {'; '.join(reasons)}")

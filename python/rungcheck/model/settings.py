@@ -3,18 +3,26 @@
 import unicodedata
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, TypeVar
 
 from immutabledict import immutabledict
 
-from rungcheck.model.errors import InputError
+from rungcheck.model.errors import InputError, option
 from rungcheck.model.exact import exact_percent, read_number, read_rate
 
 LOWEST_LEVEL = Fraction(1, 2)
 HIGHEST_LEVEL = 1 - Fraction(1, 10**8)
 
+T = TypeVar("T")
 Measure = Literal["success", "score"]
 """What a mean is of: each trial's success, or its score for partial credit."""
+
+
+def read_measure(value: object) -> Measure:
+    """Read a measure, which is by default success."""
+    if value not in (None, "success", "score"):
+        raise InputError(f"the measure is 'success' or 'score', not {value!r}")
+    return "score" if value == "score" else "success"
 
 
 def read_confidence(value: object) -> Fraction:
@@ -45,3 +53,11 @@ def read_weights(value: object) -> Mapping[str, Fraction]:
     if total <= 0 or min(weights.values()) < 0:
         raise InputError("weights cannot be negative, and at least one must be positive")
     return immutabledict({name: read_number(weight / total) for name, weight in weights.items()})
+
+
+def as_planned(keyword: str, asked: T | None, planned: T | None) -> T | None:
+    """A setting that a protocol may fix. The user may repeat it, and may not change it."""
+    if None not in (asked, planned) and asked != planned:
+        given = option(keyword, None)
+        raise InputError(f"{given} conflicts with the protocol, which fixes it; leave it out")
+    return asked if planned is None else planned

@@ -4,11 +4,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from rungcheck.certificates.certificate_file import CITED_DIGITS, Checked, write_certificate
+from rungcheck.certificates.certificate_file import certificate_document
 from rungcheck.certificates.claim_format import Evidence, evidence
+from rungcheck.certificates.envelope import CITED_DIGITS, Checked, write_stored
 from rungcheck.model.display import Displayed
 from rungcheck.model.errors import InputError
-from rungcheck.proving.lean import Level
+from rungcheck.proving.lean import NOT_PROVED, Level
 from rungcheck.statistics.score import Score
 
 
@@ -36,12 +37,17 @@ class Certificate(Displayed):
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the certificate atomically. A different file is replaced only with `force`."""
+        write_stored(Path(path), self.document(), replace=force)
+
+    def document(self) -> dict[str, object]:
+        """What its file holds."""
         if self.lean is None:
             raise InputError("this was recomputed, not proved, so it cannot be saved; certify it")
         checked = Checked(lean=self.lean, level=self.level, axioms=list(self.axioms))
-        write_certificate(Path(path), self.score, checked, replace=force)
+        return certificate_document(self.score, checked)
 
     def to_json(self) -> dict[str, object]:
         """The fields that `--json` prints."""
         own = {"id": self.id, "level": self.level, "axioms": list(self.axioms)}
+        own |= {"checked": NOT_PROVED} if self.level == "none" else {}
         return own | {"signed": self.signed, "evidence": self.evidence} | self.score.to_json()

@@ -1,32 +1,15 @@
-"""Certifying, verifying and signing, as the command line and the Python calls both do them."""
+"""Having the kernel prove a verdict and its bounds."""
 
-from dataclasses import replace
-from pathlib import Path
-from typing import Unpack
-
-from rungcheck.certificates.certificate_file import read_certificate
 from rungcheck.certificates.claim_format import claim_to_json
-from rungcheck.certificates.claiming import AnalysisOptions, PathLike, as_protocol
-from rungcheck.certificates.signature import check_signature, sign_id
 from rungcheck.model.canonical import digest
-from rungcheck.model.errors import InternalError, VerificationError
+from rungcheck.model.errors import InternalError
 from rungcheck.model.judgement import Judgement
-from rungcheck.model.protocol import Protocol
 from rungcheck.proving.bounds import prove_confidence
 from rungcheck.proving.certificate import Certificate
 from rungcheck.proving.disagreement import first_disagreement, save_case
 from rungcheck.proving.lean import Lean
 from rungcheck.proving.numbers import figures_of, statement_of
-from rungcheck.statistics.score import Score, analyse
-
-
-class VerifyOptions(AnalysisOptions, total=False):
-    """The keyword arguments of `verify`."""
-
-    id: str | None
-    require_rung: int | None
-    signers: PathLike | None
-    protocol: Protocol | PathLike | None
+from rungcheck.statistics.score import Score
 
 
 def prove_verdict(lean: Lean, judgement: Judgement) -> tuple[str, ...]:
@@ -50,41 +33,3 @@ def certify_score(lean: Lean, score: Score, known_id: str | None = None) -> Cert
     axioms = prove_verdict(lean, score)
     prove_confidence(lean, score)
     return Certificate(id_, score, lean.level, axioms, lean.library.toolchain.build)
-
-
-def verify_file(
-    lean: Lean,
-    path: PathLike,
-    *,
-    id: str | None = None,
-    require_rung: int | None = None,
-    signers: PathLike | None = None,
-    protocol: Protocol | PathLike | None = None,
-    default_confidence: str | None = None,
-    **analysis: Unpack[AnalysisOptions],
-) -> Certificate:
-    """Check everything that a certificate says, and then what the caller requires of it."""
-    path = Path(path)
-    actual_id, score = read_certificate(path, cited=id)
-    held = score.claim.protocol
-    if protocol is not None:
-        expected = as_protocol(protocol).digest
-        if held is None or held.digest != expected:
-            holds = f"the protocol {held.digest}" if held else "no protocol"
-            raise VerificationError(f"{path} holds {holds}, and the one given is {expected}")
-    if signers is not None:
-        check_signature(path, actual_id, score.claim.attestations.host, Path(signers))
-    if analysis.get("confidence") is None and not (held and held.confidence):
-        analysis["confidence"] = default_confidence
-    certificate = certify_score(lean, analyse(score, **analysis), actual_id)
-    if require_rung is not None:
-        score.require_rung(require_rung)
-    return replace(certificate, signed=signers is not None)
-
-
-def sign_file(lean: Lean, path: PathLike, key: PathLike, *, force: bool) -> Path:
-    """Verify a certificate, sign its id, and return the signature's path."""
-    lean.require_proofs()
-    certificate = verify_file(lean, path)
-    host = certificate.score.claim.attestations.host
-    return sign_id(Path(path), certificate.id, host, Path(key).expanduser(), replace=force)

@@ -1,120 +1,118 @@
-"""Comparing policies from results or certificates, with the kernel checking the bounds."""
+"""Comparing policies, as the command line and the Python call both do it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, TypeAlias
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
 
-from rungcheck.certificates.claiming import Number, PathLike, score
-from rungcheck.model.display import Displayed
-from rungcheck.model.errors import InputError, listed
-from rungcheck.model.evaluation import Evaluation
-from rungcheck.model.settings import read_confidence
-from rungcheck.proving.bounds import prove_comparison
-from rungcheck.proving.certificate import Certificate
-from rungcheck.proving.checking import certify_score, verify_file
+from rungcheck.certificates.claiming import Number, PathLike, as_protocol
+from rungcheck.certificates.study_file import Design
+from rungcheck.model.claim import Claim
+from rungcheck.model.conformance import with_planned_families
+from rungcheck.model.errors import InputError, option
+from rungcheck.model.protocol import Protocol
+from rungcheck.model.settings import Measure, as_planned, read_confidence, read_measure
+from rungcheck.proving.entrants import Given, Source, named_claims
+from rungcheck.proving.gates import check_gates, read_gates
 from rungcheck.proving.lean import Lean, Level
-from rungcheck.readers import read_policies
-from rungcheck.statistics.comparison import Comparison, compare_evaluations
+from rungcheck.proving.study import AnyStudy, Progress, proved, worked_out
+from rungcheck.statistics.sequential.order import require_trial_ids
 
-Source: TypeAlias = Evaluation | Certificate | PathLike
-
-
-@dataclass(frozen=True)
-class Study(Comparison, Displayed):
-    """A comparison whose counts, means and bounds the kernel has checked at `level`."""
-
-    level: Level
-
-    def to_json(self) -> dict[str, object]:
-        """The fields that `--json` prints."""
-        return {"level": self.level} | super().to_json()
+_USUAL_CONFIDENCE = Fraction(19, 20)
 
 
 def compare(
-    *sources: Source,
-    confidence: Number = "95%",
-    paired: bool = False,
-    common_tasks: bool = False,
+    *sources: Source | Mapping[str, Source],
+    baseline: str | None = None,
+    require_better: bool = False,
+    require_within: Number | None = None,
+    require_no_regression: bool = False,
     level: Level | None = None,
     timeout: float | None = None,
-) -> Study:
-    """Compare two or more policies: evaluations, certificates, or files of either.
+    **options: Any,
+) -> AnyStudy:
+    """Compare two or more policies: evaluations, certificates, files, or a mapping from names.
 
-    `paired` says that trials with the same id had the same conditions. Differing task sets are
-    refused unless `common_tasks` is set.
+    With `baseline`, each is compared with that one alone, and a requirement that is not met raises
+    `VerificationError`. The other options are those of `run_study`, and of `read`.
     """
+    gates = read_gates(require_better, require_within, require_no_regression, baseline)
+    given: list[Given] = []
+    for source in sources:
+        for name, own in source.items() if isinstance(source, Mapping) else [(None, source)]:
+            given.append((name, own if isinstance(own, list | tuple) else [own]))
     with Lean(level, timeout) as lean:
-        named = named_evaluations(lean, sources)
-        return checked_comparison(lean, named, confidence, paired=paired, common_tasks=common_tasks)
+        study = run_study(lean, given, baseline=baseline, **options)
+        check_gates(lean, study, gates)
+    return study
 
 
-def named_evaluations(
-    lean: Lean, sources: Sequence[Source], only: Sequence[str] | None = None, **reading: Any
-) -> dict[str, Evaluation]:
-    """Each policy of each source, under its own name where that is unique."""
-    found = [
-        pair for n, source in enumerate(sources, 1) for pair in _open(lean, source, n, reading)
-    ]
-    policies = [evaluation.policy for _, evaluation in found]
-    if only:
-        if unknown := [name for name in only if name not in policies]:
-            held = listed([name for name in policies if name], 20)
-            raise InputError(
-                f"no input has the policy {listed(unknown)}; they have {held or 'none'}"
-            )
-        found = [(origin, evaluation) for origin, evaluation in found if evaluation.policy in only]
-    named = {}
-    for origin, evaluation in found:
-        policy = evaluation.policy
-        name = (
-            origin
-            if not policy
-            else policy
-            if policies.count(policy) == 1
-            else f"{policy} ({origin})"
-        )
-        if name in named:
-            raise InputError(f"{name} is given twice; give each policy once")
-        named[name] = evaluation
-    return named
-
-
-def checked_comparison(
+def run_study(
     lean: Lean,
-    evaluations: dict[str, Evaluation],
-    confidence: Number,
+    given: Sequence[Given],
     *,
+    confidence: Number | None = None,
+    measure: Measure | None = None,
     paired: bool = False,
     common_tasks: bool = False,
-) -> Study:
-    """Compare, and have the kernel prove each policy's counts and mean and check each bound."""
-    found = compare_evaluations(
-        evaluations, read_confidence(confidence), paired=paired, common_tasks=common_tasks
-    )
-    for evaluation in found.evaluations.values():
-        certify_score(lean, score(evaluation))
-    if lean.proves:
-        prove_comparison(lean, found)
-    return Study(**vars(found), level=lean.level)
+    baseline: str | None = None,
+    sequential: int | None = None,
+    protocol: Protocol | PathLike | None = None,
+    policy: str | Sequence[str] | None = None,
+    output: PathLike | None = None,
+    force: bool = False,
+    advance: Progress = None,
+    **reading: Any,
+) -> AnyStudy:
+    """Read the policies, compare them, have the kernel prove the figures, and store them.
 
-
-def _open(
-    lean: Lean, source: Source, place: int, reading: dict[str, Any]
-) -> Iterator[tuple[str, Evaluation]]:
-    if isinstance(source, Evaluation):
-        yield f"policy {place}", source
-    elif isinstance(source, Certificate):
-        yield source.short_id, source.score.claim.evaluation
-    elif _is_certificate(Path(source)):
-        yield from _open(lean, verify_file(lean, source), place, reading)
+    `paired` says that trials with the same id had the same conditions. Differing task sets are
+    refused unless `common_tasks` is set. `sequential` is the horizon, in pairs, of a test that may
+    stop early. `protocol` holds every policy to a plan. The certificate is written to `output`.
+    """
+    if output is not None:
+        lean.require_proofs()
+    plan = None if protocol is None else as_protocol(protocol)
+    level = None if confidence is None else read_confidence(confidence)
+    if plan:
+        level = as_planned("confidence", level, plan.confidence)
+        measure = as_planned("measure", measure, plan.measure)
+        sequential = as_planned("sequential", sequential, plan.sequential)
+    settings = level or _USUAL_CONFIDENCE, read_measure(measure), paired, common_tasks, baseline
+    claims = named_claims(given, [policy] if isinstance(policy, str) else policy, reading)
+    if sequential is not None:
+        if common_tasks:
+            raise InputError(
+                f"stopping early needs whole rounds; leave {option('common_tasks')} out"
+            )
+        # An evaluation that was built in Python has its trials in the order in which they were run.
+        built = {
+            id(own) for _, sources in given for own in sources if not getattr(own, "reading", None)
+        }
+        runs = {name: claim.evaluation for name, claim in claims.items()}
+        require_trial_ids({name: run for name, run in runs.items() if id(run) not in built})
+        design = Design(claims, *settings, sequential, plan)
     else:
-        yield from ((str(source), run) for run in read_policies(source, **reading))
+        design = Design(_held_to(plan, claims) if plan else claims, *settings)
+    study = proved(lean, worked_out(design, advance), advance)
+    if output is None:
+        return study
+    study.save(output, force=force)
+    return replace(study, stored=True)
 
 
-def _is_certificate(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        head = file.read(4096)
-    return head.lstrip().startswith(b"{") and (b'"checked"' in head or b'"claim"' in head)
+def _held_to(plan: Protocol, claims: Mapping[str, Claim]) -> dict[str, Claim]:
+    held = {}
+    for name, claim in claims.items():
+        evaluation = with_planned_families(claim.evaluation, plan)
+        try:
+            held[name] = Claim(
+                evaluation=evaluation,
+                bars=plan.bars,
+                attestations=claim.attestations,
+                protocol=plan,
+                leakage=claim.leakage,
+            )
+        except InputError as error:
+            raise InputError(f"for {name!r}, {error}") from None
+    return held

@@ -13,6 +13,9 @@ from rungcheck_bridge.terms import Named, Term, Theorem
 Level = Literal["core", "spec", "none"]
 """How figures are checked: by Lean alone, by Lean with Mathlib, or only by working them out."""
 
+NOT_PROVED = "recomputed, not proved"
+"""What every output says at level `none`."""
+
 MAX_TIMEOUT = 1_000_000
 
 

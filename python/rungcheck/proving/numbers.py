@@ -5,7 +5,8 @@ from rungcheck.model.bars import BARS
 from rungcheck.model.claim import Claim
 from rungcheck.model.evaluation import Evaluation
 from rungcheck.model.judgement import Judgement
-from rungcheck_bridge.blocks import Data
+from rungcheck.model.task import Task
+from rungcheck_bridge.blocks import Data, Row
 from rungcheck_bridge.statement import Bars, Figures, Statement, Verdict
 
 _VERDICTS = {
@@ -15,15 +16,16 @@ _VERDICTS = {
 }
 
 
+def row_of(task: Task) -> Row:
+    """A task's outcomes as the bits of a number, or else its count."""
+    if task.outcomes is None:
+        return task.trials, False, task.successes
+    return task.trials, True, int(task.outcomes[::-1] or "0", 2)
+
+
 def data_of(evaluation: Evaluation, name: str = "data") -> Data:
     """The results, with a row for each task in order."""
-    rows = [
-        (task.trials, False, task.successes)
-        if task.outcomes is None
-        else (task.trials, True, int(task.outcomes[::-1] or "0", 2))
-        for task in evaluation.tasks
-    ]
-    return Data(rows, name)
+    return Data(list(map(row_of, evaluation.tasks)), name)
 
 
 def statement_of(claim: Claim) -> Statement:

@@ -7,8 +7,9 @@ from rungcheck.certificates.claiming import PathLike, ScoreOptions, score
 from rungcheck.model.bars import Thresholds
 from rungcheck.model.evaluation import Evaluation
 from rungcheck.proving.certificate import Certificate
-from rungcheck.proving.checking import VerifyOptions, certify_score, sign_file, verify_file
+from rungcheck.proving.checking import certify_score
 from rungcheck.proving.lean import Lean, Level
+from rungcheck.proving.verifying import Verified, VerifyOptions, sign_file, verify_file
 
 
 class Session:
@@ -31,7 +32,7 @@ class Session:
         self._lean.require_proofs()
         return certify_score(self._lean, score(evaluation, bars, **options))
 
-    def verify(self, path: PathLike, **options: Unpack[VerifyOptions]) -> Certificate:
+    def verify(self, path: PathLike, **options: Unpack[VerifyOptions]) -> Verified:
         """As `rungcheck.verify`."""
         return verify_file(self._lean, path, **options)
 
@@ -66,12 +67,13 @@ def verify(
     level: Level | None = None,
     timeout: float | None = None,
     **options: Unpack[VerifyOptions],
-) -> Certificate:
+) -> Verified:
     """Prove a certificate again from its claim, or raise a `RungcheckError`.
 
     `id` is the cited id or its first 12 digits or more, `require_rung` the least rung to accept,
-    `signers` an allowed-signers file and `protocol` the published protocol. `confidence`,
-    `weights` and `time_limit` are as for `score`.
+    `signers` an allowed-signers file and `protocol` the published protocol. `training` repeats
+    the leakage check. `confidence`, `measure`, `weights` and `time_limit` are as for `score`.
+    A study's certificate gives what `compare` gave.
     """
     with Session(level, timeout=timeout) as session:
         return session.verify(path, **options)

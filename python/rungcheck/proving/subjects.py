@@ -13,10 +13,11 @@ from typing import NamedTuple
 from rungcheck.model.evaluation import Evaluation
 from rungcheck.model.settings import Measure
 from rungcheck.model.task import Task
+from rungcheck.proving.numbers import row_of
 from rungcheck.statistics.bounds.means import tied_tasks
 from rungcheck.statistics.bounds.pairs import match
 from rungcheck_bridge import parts
-from rungcheck_bridge.blocks import Data, Row
+from rungcheck_bridge.blocks import Data
 from rungcheck_bridge.parts import Parts, Rates, Results, Run
 
 
@@ -139,13 +140,6 @@ def _results(
     if task.outcomes is not None and order and not isinstance(order, range):
         task = task._replace(outcomes="".join(map(task.outcomes.__getitem__, order)))
     return row_of(task), task.trials
-
-
-def row_of(task: Task) -> Row:
-    """The task as the verdict has it."""
-    if task.outcomes is None:
-        return task.trials, False, task.successes
-    return task.trials, True, int(task.outcomes[::-1] or "0", 2)
 
 
 def _labels(task: Task, size: int) -> Sequence[str] | None:

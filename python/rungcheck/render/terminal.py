@@ -57,7 +57,12 @@ def _lay_out(console: "Console", sections: Iterable[Section]) -> None:
                 continue
             if isinstance(before, Table):
                 console.print()
-            grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim")
+            grid = table.Table(
+                box=box.SIMPLE_HEAD,
+                show_edge=False,
+                header_style="dim",
+                padding=(0, int(not part.dense)),
+            )
             for place, name in enumerate(part.header):
                 words = place < part.text_columns
                 grid.add_column(

@@ -5,24 +5,30 @@ from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from immutabledict import immutabledict
 
+from rungcheck.model.bars import DEFAULT_RUNG, rung
 from rungcheck.model.display import Displayed
 from rungcheck.model.errors import InputError, option
 from rungcheck.model.evaluation import Run
-from rungcheck.model.exact import to_json
+from rungcheck.model.exact import fields_to_json, to_json
 from rungcheck.model.judgement import Judgement
-from rungcheck.model.settings import read_confidence, read_seconds, read_weights
+from rungcheck.model.settings import (
+    Measure,
+    as_planned,
+    read_confidence,
+    read_measure,
+    read_seconds,
+    read_weights,
+)
 from rungcheck.model.task import rate_of
 from rungcheck.statistics.bounds import Confidence, estimate
 from rungcheck.statistics.families import Family, families_of, weighted_mean
 from rungcheck.statistics.mix import memorised_share
 from rungcheck.statistics.stages import Stage, failures_by, funnel
 from rungcheck.statistics.timing import Timing, timing_of
-
-T = TypeVar("T")
 
 
 class TaskScore(NamedTuple):
@@ -47,6 +53,26 @@ class Score(Judgement, Displayed):
     weighted_mean: Fraction | None = field(repr=False)
     time_limit: Fraction | None = field(repr=False)
     bounds: Confidence | None = field(repr=False)
+    measure: Measure = field(repr=False)
+    """What the bounds on families, and the leading figure of a report, are about."""
+    bars_chosen: bool = field(repr=False)
+    """Whether the user chose the bars. In a stored claim, the default ones count as not chosen."""
+
+    @property
+    def too_small_for_rungs(self) -> bool:
+        """Whether no outcomes of these trials could reach any rung."""
+        least = rung(0)
+        return self.tasks < least.min_tasks or (self.fewest_trials or 0) < least.min_trials
+
+    @property
+    def mean_interval(self) -> tuple[Fraction, Fraction] | None:
+        """With `confidence`, a two-sided interval for the true mean over these tasks."""
+        return self.bounds.mean_interval if self.bounds else None
+
+    @property
+    def score_lower_bound(self) -> Fraction | None:
+        """With `confidence` and partial credit, a lower bound on the true mean score."""
+        return self.bounds.score_lower_bound if self.bounds else None
 
     @property
     def mean_lower_bound(self) -> Fraction | None:
@@ -118,11 +144,23 @@ class Score(Judgement, Displayed):
                 "confidence": bounds.level,
                 "confidence_unit": bounds.unit,
                 "mean_lower_bound": bounds.mean_lower_bound,
+                "mean_interval": bounds.mean_interval,
+                "method": bounds.method,
                 "new_tasks_lower_bound": bounds.new_tasks_lower_bound,
                 "confident_rung": bounds.confident_rung,
             }
             if self.weights:
                 further["weighted_lower_bound"] = bounds.weighted_lower_bound
+            if self.mean_score is not None:
+                further["score_lower_bound"] = bounds.score_lower_bound
+                further["score_interval"] = bounds.score_interval
+            if self.families:
+                further["measure"] = self.measure
+                further["families"] = [
+                    fields_to_json(family)
+                    | {"interval": bounds.family_intervals.get(family.name or "")}
+                    for family in self.families
+                ]
         per_task = [
             {"name": name, "successes": successes, "trials": trials}
             | ({"interval": to_json(interval)} if interval else {})
@@ -138,27 +176,29 @@ def analyse(
     confidence: object = None,
     weights: object = None,
     time_limit: object = None,
+    measure: object = None,
+    bars_chosen: bool = False,
 ) -> Score:
     """Add the further figures, with these settings or with the protocol's."""
     level = None if confidence is None else read_confidence(confidence)
     shares = None if weights is None else read_weights(weights)
     limit = None if time_limit is None else read_seconds(time_limit)
     if protocol := judgement.claim.protocol:
-        level = _fixed("confidence", level, protocol.confidence)
-        shares = _fixed("weights", shares, protocol.weights)
-        limit = _fixed("time_limit", limit, protocol.time_limit)
+        level = as_planned("confidence", level, protocol.confidence)
+        shares = as_planned("weights", shares, protocol.weights)
+        limit = as_planned("time_limit", limit, protocol.time_limit)
+        measure = as_planned("measure", measure, protocol.measure)
     evaluation = judgement.claim.evaluation
+    about = read_measure(measure)
+    if about == "score" and evaluation.mean_score is None:
+        remedy = option("columns", "score=NAME")
+        raise InputError(f"not every task has a score to measure; name their column with {remedy}")
     return Score(
         **{own.name: getattr(judgement, own.name) for own in fields(Judgement)},
         weights=shares,
         weighted_mean=weighted_mean(families_of(evaluation), shares) if shares else None,
         time_limit=limit,
-        bounds=None if level is None else estimate(evaluation, level, shares),
+        bounds=None if level is None else estimate(evaluation, level, shares, about),
+        measure=about,
+        bars_chosen=bars_chosen or bool(protocol) or judgement.rung != DEFAULT_RUNG,
     )
-
-
-def _fixed(keyword: str, asked: T | None, planned: T | None) -> T | None:
-    if None not in (asked, planned) and asked != planned:
-        given = option(keyword, None)
-        raise InputError(f"{given} conflicts with the protocol, which fixes it; leave it out")
-    return asked if planned is None else planned

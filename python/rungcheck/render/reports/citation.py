@@ -6,9 +6,25 @@ from pathlib import Path
 
 from rungcheck.model.exact import exact_percent, percent
 from rungcheck.proving.certificate import Certificate
+from rungcheck.proving.lean import NOT_PROVED
 from rungcheck.render.wording.bars import bars_section, tasks_section
-from rungcheck.render.wording.sections import Section, counted
-from rungcheck.render.wording.verdict import CAVEATS, headline, short_verdict, statuses
+from rungcheck.render.wording.flags import flag_lines, flags, how_checked
+from rungcheck.render.wording.sections import Section
+from rungcheck.render.wording.verdict import (
+    leads_with_result,
+    mean_text,
+    opening,
+    short_verdict,
+    size_text,
+    statuses,
+)
+
+
+def verify_command(path: Path, id_: str, *options: str, signed: bool) -> str:
+    """The one command that checks a file's figures again."""
+    name = f"./{path.name}" if path.name.startswith("-") else path.name
+    signers = ["--signers", "allowed_signers"] * signed
+    return shlex.join(["rungcheck", "verify", name, "--id", id_, *options, *signers])
 
 
 @dataclass(frozen=True)
@@ -24,12 +40,27 @@ class Citation:
         return self.certificate.short_id
 
     @property
+    def checked(self) -> str:
+        return how_checked(self.certificate.level)
+
+    @property
+    def leads_with_result(self) -> bool:
+        return leads_with_result(self.certificate.score)
+
+    @property
+    def tone(self) -> str:
+        """The verdict, where it is the point, for a colour. Only a rung can be `solved`."""
+        score = self.certificate.score
+        plain = self.leads_with_result or (score.rung is None and score.verdict == "solved")
+        return "plain" if plain else score.verdict
+
+    @property
     def verdict(self) -> str:
         return short_verdict(self.certificate.score)
 
     @property
-    def headline(self) -> str:
-        return headline(self.certificate.score, self.certificate)
+    def opening(self) -> tuple[str, ...]:
+        return opening(self.certificate.score, self.certificate)
 
     @property
     def statuses(self) -> dict[str, str]:
@@ -37,43 +68,43 @@ class Citation:
 
     @property
     def caveats(self) -> list[str]:
-        return [CAVEATS[caveat] for caveat in self.certificate.score.caveats]
+        return flag_lines(self.certificate.score.claim)
 
     @property
     def qualifiers(self) -> list[str]:
         """What must stand beside the verdict even where there is room for nothing else."""
-        certificate, score = self.certificate, self.certificate.score
-        words = [caveat.replace("_", " ") for caveat in score.caveats]
-        if score.verdict != "unattested" and score.bars_met:
-            words.insert(0, "signed testimony" if certificate.signed else "unsigned testimony")
-        return words
+        certificate = self.certificate
+        words = list(flags(certificate.score.claim))
+        if certificate.signed:
+            words.insert(0, "signed")
+        elif certificate.score.claim.attestations.stated:
+            words.insert(0, "unsigned testimony")
+        return words + [NOT_PROVED] * (certificate.level == "none")
 
     @property
     def size(self) -> str:
-        score = self.certificate.score
-        return f"{counted(score.tasks, 'task')} and {counted(score.trials, 'trial')}"
+        return size_text(self.certificate.score.tasks, self.certificate.score.trials)
 
     @property
     def mean(self) -> str:
-        return percent(self.certificate.score.mean_rate)
+        return mean_text(self.certificate.score)
 
     @property
     def lower_bound(self) -> str:
         bounds = self.certificate.score.bounds
-        assert bounds is not None  # a report always asks for them
+        assert bounds is not None  # a leaderboard always asks for them
         return f"{percent(bounds.mean_lower_bound, up=False)} at {exact_percent(bounds.level)}"
 
     @property
-    def sections(self) -> tuple[Section, Section]:
-        return bars_section(self.certificate.score), tasks_section(self.certificate.score)
+    def sections(self) -> tuple[Section, ...]:
+        score = self.certificate.score
+        if self.leads_with_result:
+            return (tasks_section(score, barred=False),)
+        return bars_section(score), tasks_section(score)
 
     @property
     def command(self) -> str:
-        """The one command that checks the verdict and the bounds again."""
-        bounds, name = self.certificate.score.bounds, self.path.name
-        assert bounds is not None
-        words = ["rungcheck", "verify", f"./{name}" if name.startswith("-") else name]
-        words += ["--id", self.id, "--confidence", exact_percent(bounds.level)]
-        if self.certificate.signed:
-            words += ["--signers", "allowed_signers"]
-        return shlex.join(words)
+        score = self.certificate.score
+        options = ["--confidence", exact_percent(score.bounds.level)] if score.bounds else []
+        options += ["--measure", "score"] * (score.measure == "score")
+        return verify_command(self.path, self.id, *options, signed=self.certificate.signed)

@@ -17,6 +17,11 @@ _LATEX = {
     "|": r"\textbar{}",
     '"': r"\texttt{\char34}",
     "ß": r"{\ss}",
+    "…": r"\ldots{}",
+    "·": r"\ensuremath{\cdot}",
+    "†": r"\ensuremath{\dagger}",
+    "↑": r"\ensuremath{\uparrow}",
+    "↓": r"\ensuremath{\downarrow}",
     **{char: f"\\{char}" for char in "#$%&_"},
     # These would be read as an option of the line break before them.
     **{char: f"{{{char}}}" for char in "[]*"},
@@ -48,7 +53,8 @@ def markdown(text: str) -> str:
 
 def latex(text: str) -> str:
     """Text for LaTeX or BibTeX that needs no package, given `LATEX_MACRO`."""
-    return re.sub("-(?=-)", "-{}", "".join(map(_latex_char, text)))
+    escaped = re.sub("-(?=-)", "-{}", "".join(map(_latex_char, text)))
+    return re.sub(r"(?<![^\s(])-(?=\d)", r"\\ensuremath{-}", escaped)
 
 
 def _latex_char(char: str) -> str:

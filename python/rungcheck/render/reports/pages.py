@@ -1,41 +1,70 @@
-"""The content of the HTML pages: one certificate in full, or a leaderboard."""
+"""The HTML pages: one certificate in full, or a board."""
+
+from collections.abc import Mapping, Sequence
 
 from rungcheck.model.bars import TOP_RUNG, rung
 from rungcheck.model.exact import exact_percent
-from rungcheck.proving.comparing import Study
 from rungcheck.proving.numbers import figures_of, statement_of
+from rungcheck.proving.study import Study
+from rungcheck.render.reports.board import Board
 from rungcheck.render.reports.citation import Citation
+from rungcheck.render.reports.drawing import inline
+from rungcheck.render.reports.figure import means_figure
+from rungcheck.render.reports.paper_table import PaperTable
 from rungcheck.render.reports.plots import mix_plot, rates_plot
+from rungcheck.render.reports.sentences import sentences
+from rungcheck.render.reports.templates import render
 from rungcheck.render.wording.analysis import analysis_sections
 from rungcheck.render.wording.bars import bars_section, tasks_section
+from rungcheck.render.wording.comparison import difference_sections
+from rungcheck.render.wording.flags import how_checked, quoted
 from rungcheck.render.wording.hosting import hosting_sections
 from rungcheck.statistics.score import Score
 from rungcheck_bridge.lean_text import verdict_statement
 
 _MOST_LISTED = 5000
+Links = Sequence[tuple[str, str]]
+"""What each link says, and where it leads."""
 
 
-def page_values(citations: list[Citation], comparison: Study | None) -> dict[str, object]:
-    """What the HTML layout needs beyond what every format has."""
-    if len(citations) > 1:
-        return {"plot": comparison and mix_plot(comparison)}
-    certificate = citations[0].certificate
-    score = certificate.score
-    return {
-        "bars": bars_section(score),
-        "plot": rates_plot(score),
-        "tasks": tasks_section(score, _MOST_LISTED),
-        "ladder": _ladder(score),
-        "further": [
-            *analysis_sections(score, certificate.level),
-            *hosting_sections(score.claim),
-        ],
-        "theorem": verdict_statement(
-            statement_of(score.claim),
-            figures_of(score),
-            "spec" if certificate.level == "spec" else "core",
-        ),
-    }
+def certificate_page(citation: Citation, links: Links = ()) -> str:
+    """Everything about one certificate."""
+    certificate, barred = citation.certificate, not citation.leads_with_result
+    score, theorem = certificate.score, None
+    if certificate.level != "none":
+        theorem = verdict_statement(statement_of(score.claim), figures_of(score), certificate.level)
+    return render(
+        "certificate.html",
+        board=Board([citation], None),
+        citation=citation,
+        links=links,
+        bars=bars_section(score) if barred else None,
+        plot=rates_plot(score),
+        tasks=tasks_section(score, _MOST_LISTED, barred=barred),
+        ladder=_ladder(score) if barred else None,
+        further=[*analysis_sections(score, certificate.level), *hosting_sections(score.claim)],
+        theorem=theorem,
+    )
+
+
+def board_page(
+    board: Board, table: PaperTable, pages: Mapping[str, str] | None = None, downloads: Links = ()
+) -> str:
+    """The table, the figure and the differences. In a site, each policy has one of `pages`."""
+    study = board.study if isinstance(board.study, Study) else None
+    signer = board.study.signer if board.study else None
+    return render(
+        "board.html",
+        board=board,
+        table=table,
+        checked=how_checked(board.level) + (f" · signed by {quoted(signer)}" if signer else ""),
+        figure=inline(means_figure(board, table, "svg")),
+        sentences=list(sentences(board, table)),
+        differences=list(difference_sections(study)) if study else [],
+        mix=study and mix_plot(study),
+        pages=pages or {},
+        downloads=downloads,
+    )
 
 
 def _ladder(score: Score) -> list[tuple[int, str, str]]:

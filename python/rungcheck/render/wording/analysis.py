@@ -1,11 +1,16 @@
 """The figures beside a verdict: bounds, families, stages and timing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from statistics import stdev
 
+from rungcheck.model.errors import option
+from rungcheck.model.evaluation import Run
 from rungcheck.model.exact import decimal_text, exact_percent, percent
-from rungcheck.proving.lean import Level
+from rungcheck.proving.lean import NOT_PROVED, Level
+from rungcheck.render.wording.bars import interval_text
 from rungcheck.render.wording.sections import Section, Table, counted
+from rungcheck.render.wording.verdict import leads_with_result
 from rungcheck.statistics.score import Score
 from rungcheck.statistics.stages import failures_by
 from rungcheck.statistics.timing import Timing
@@ -14,6 +19,7 @@ _MOST_ROWS = 50
 BOUNDS_CHECKED: dict[Level | None, str] = {
     "spec": "Lean's kernel checked the arithmetic and the coverage theorems (level spec).",
     "core": "Lean's kernel checked the arithmetic only (level core), not the coverage theorems.",
+    "none": f"These bounds are {NOT_PROVED}.",
     None: "These bounds are not checked by Lean; certify does that.",
 }
 
@@ -22,12 +28,26 @@ def analysis_sections(score: Score, level: Level | None) -> Iterator[Section]:
     """A section for each kind of figure that the log and the options give."""
     if score.bounds:
         yield _bounds(score, level)
+    if len(score.runs) > 1:
+        rows = tuple((run.name, percent(run.mean_rate)) for run in score.runs[:_MOST_ROWS])
+        spread = f"{spread_text(score.runs)}. This spread is no confidence interval."
+        yield Section("Runs (not certified)", (Table(("Run", "Mean"), rows), spread))
     if score.tasks > 1:
         yield _means(score)
     if stages := list(_stages(score)):
         yield Section("Where trials fail (not certified)", tuple(stages))
     if score.timing:
         yield _timing(score.timing)
+
+
+def spread_text(runs: Sequence[Run]) -> str:
+    """How the means of two or more runs differ."""
+    means = [run.mean_rate for run in runs]
+    deviation = decimal_text(Fraction(stdev(100 * mean for mean in means)))
+    return (
+        f"{len(runs):,} runs, with means from {percent(min(means))} to {percent(max(means))} and a "
+        f"standard deviation of {deviation} points"
+    )
 
 
 def _bounds(score: Score, level: Level | None) -> Section:
@@ -46,13 +66,26 @@ def _bounds(score: Score, level: Level | None) -> Section:
     if bounds.weighted_lower_bound is not None:
         weighted = percent(bounds.weighted_lower_bound, up=False)
         rows.insert(1, ("True weighted mean on these tasks", units, weighted))
+    intervals = [f"the true mean is {interval_text(*bounds.mean_interval)}"]
+    if bounds.score_lower_bound is not None and bounds.score_interval:
+        assumed = f"{bounds.score_unit}s are independent; by {bounds.score_method}"
+        rows.append(("True mean score", assumed, percent(bounds.score_lower_bound, up=False)))
+        intervals.append(f"the true mean score {interval_text(*bounds.score_interval)}")
+    by_family = tuple(
+        (name, interval_text(*ends)) for name, ends in bounds.family_intervals.items()
+    )
+    about = f"True mean {'score' if score.measure == 'score' else 'success'}"
     return Section(
         f"Bounds at {exact_percent(bounds.level)} confidence",
         (
             Table(("Question", "Assumes", "At least"), tuple(rows), text_columns=2, wide=True),
-            "Each bound and each task's interval holds at this level on its own. The confident "
-            "rung is the highest whose mean and floor are shown to hold for the true rates. "
-            f"No bound changes the verdict. {BOUNDS_CHECKED[level]}",
+            f"Two-sided, {' and '.join(intervals)}. Method: {bounds.method}.",
+            *([Table(("Family", about), by_family[:_MOST_ROWS])] if by_family else []),
+            "Each bound and interval holds at this level on its own. "
+            + "The confident rung is the highest whose mean and floor are shown to hold for the "
+            "true rates. "
+            * (not score.too_small_for_rungs)
+            + f"No bound changes the verdict. {BOUNDS_CHECKED[level]}",
         ),
     )
 
@@ -81,12 +114,12 @@ def _means(score: Score) -> Section:
         "deployment-weighted mean": score.weighted_mean,
     }
     parts.append("; ".join(f"{k}: {percent(v)}" for k, v in means.items() if v is not None) + ".")
-    if (share := score.memorised_share) == 0:
+    if (share := None if leads_with_result(score) else score.memorised_share) == 0:
         parts.append("The mean has no room for memorised tasks: it is exactly on its bar.")
     elif share is not None:
         parts.append(
-            f"The other tasks would still meet the mean bar if up to {percent(share)} of the "
-            "tasks were memorised and always solved."
+            f"The other tasks would still meet the mean bar if up to {percent(share, up=False)} "
+            "of the tasks were memorised and always solved."
         )
     return Section("Other readings (not certified)", tuple(parts))
 
@@ -115,7 +148,7 @@ def _timing(timing: Timing) -> Section:
         timed = f"{timing.timed_successes:,} timed"
         time = f"A success took {seconds} s on average ({timed}), and {failed}."
     if timing.time_limit is None:
-        rate = "Throughput needs --time-limit, so that failing fast cannot raise it."
+        rate = f"Throughput needs {option('time_limit', 'S')}, or failing fast would raise it."
     elif timing.successes_per_hour is None:
         rate = "Throughput needs a time for every success."
     else:

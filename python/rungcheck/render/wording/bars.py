@@ -19,8 +19,8 @@ _NAMES: dict[Bar, str] = {
 }
 
 
-def points(gap: Fraction, *, up: bool = False) -> str:
-    """A difference of rates in percentage points, with its sign, cut downward unless `up`."""
+def points(gap: Fraction, *, up: bool | None = None) -> str:
+    """A difference of rates in percentage points, with its sign, rounded as `decimal_text`."""
     text = decimal_text(100 * gap, up=up)
     return text if text == "0" or text.startswith("-") else f"+{text}"
 
@@ -33,7 +33,10 @@ def bars_section(score: Score) -> Section:
         if margin is None:
             has = gap = "-"
         elif isinstance(margin, Fraction):
-            has, gap = _rate_beside(needs + margin, needs), f"{points(margin)} pts"
+            has, gap = (
+                _rate_beside(needs + margin, needs),
+                f"{points(margin, up=False if margin < 0 else None)} pts",
+            )
         else:
             has, gap = f"{needs + margin:,}", f"{margin:+,}" if margin else "0"
         wanted = exact_percent(needs) if isinstance(needs, Fraction) else f"{needs:,}"
@@ -44,14 +47,18 @@ def bars_section(score: Score) -> Section:
         + (f" The exact mean is {mean}." if len(mean) <= 60 else "")
         + f" Highest rung by the bars alone: {rung_text(score.highest_rung)}.",
         *_shortfall(score),
+        *counted_as_failures(score),
     ]
-    for count, how in (score.crashed, "crashed"), (score.assisted, "assisted"):
-        if count:
-            lines.append(f"Counted as failures: {counted(count, f'{how} trial')}.")
     table = Table(("Bar", "", "Needs", "Has", "Margin"), tuple(rows), text_columns=2)
     return Section(
         "Custom bars" if score.rung is None else f"Bars of rung {score.rung}", (table, *lines)
     )
+
+
+def counted_as_failures(score: Score) -> list[str]:
+    """A line for the crashed trials and one for the assisted, if there are any."""
+    kinds = (score.crashed, "crashed trial"), (score.assisted, "assisted trial")
+    return [f"Counted as failures: {counted(count, kind)}." for count, kind in kinds if count]
 
 
 def task_misses(bars: Thresholds, successes: int, trials: int) -> list[str]:
@@ -60,12 +67,15 @@ def task_misses(bars: Thresholds, successes: int, trials: int) -> list[str]:
     return ["floor"] * low + ["trials"] * (trials < bars.min_trials)
 
 
-def tasks_section(score: Score, most: int | None = None) -> Section:
-    """The tasks that miss a bar, then the weakest: up to `most`, or as many as suit a screen."""
+def tasks_section(score: Score, limit: int | None = None, *, barred: bool = True) -> Section:
+    """The tasks that miss a bar, then the weakest: up to `limit`, or a screenful.
+
+    Unless `barred`, the bars are left out of it.
+    """
     tasks, bounds = score.claim.evaluation.tasks, score.bounds
-    misses = {counts: task_misses(score.bars, *counts) for counts in score.tally}
+    misses = {counts: task_misses(score.bars, *counts) * barred for counts in score.tally}
     missing = sum(times for counts, times in score.tally.items() if misses[counts])
-    most = most or (12 if score.tasks <= 12 else min(30, max(5, missing)))
+    limit = limit or (12 if score.tasks <= 12 else min(30, max(5, missing)))
     order = {counts: (not misses[counts], rate_order(*counts)) for counts in misses}
     keys = list(map(order.__getitem__, map(attrgetter("successes", "trials"), tasks)))
 
@@ -73,18 +83,18 @@ def tasks_section(score: Score, most: int | None = None) -> Section:
         task = tasks[place]
         return (
             task.name,
-            ", ".join(misses[task.successes, task.trials]),
+            *[", ".join(misses[task.successes, task.trials])] * barred,
             f"{task.successes:,}/{task.trials:,}",
-            percent(task.rate),
+            percent(task.rate, bar=score.bars.min_rate),
             *([interval_text(*bounds.intervals[place])] if bounds else []),
         )
 
-    rows = tuple(map(row, heapq.nsmallest(most, range(len(tasks)), key=keys.__getitem__)))
+    rows = tuple(map(row, heapq.nsmallest(limit, range(len(tasks)), key=keys.__getitem__)))
     interval = [f"{exact_percent(bounds.level)} interval"] if bounds else []
-    table = Table(("Task", "Misses", "Successes", "Rate", *interval), rows, text_columns=2)
-    if score.tasks <= most:
+    table = Table(("Task", *["Misses"] * barred, "Successes", "Rate", *interval), rows, 1 + barred)
+    if score.tasks <= limit:
         return Section("Tasks, weakest first", (table,))
-    return Section(f"The {most:,} weakest of {score.tasks:,} tasks", (table,))
+    return Section(f"The {limit:,} weakest of {score.tasks:,} tasks", (table,))
 
 
 def interval_text(low: Fraction, high: Fraction) -> str:
@@ -96,10 +106,8 @@ def _rate_beside(rate: Fraction, bar: Fraction) -> str:
     """A rate, with the decimals that it takes not to look below a bar that it meets."""
     if rate == bar:
         return exact_percent(rate)
-    cuts = (
-        p for p in range(2, 9) if rate < bar or Fraction(decimal_text(100 * rate, p)) >= 100 * bar
-    )
-    return percent(rate, next(cuts, 8))
+    cuts = (p for p in range(2, 9) if rate < bar or Fraction(percent(rate, p)[:-1]) >= 100 * bar)
+    return percent(rate, next(cuts, 8), bar=bar)
 
 
 def rung_text(rung: int | None) -> str:

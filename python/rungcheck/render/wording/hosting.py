@@ -26,6 +26,8 @@ def _protocol(protocol: Protocol) -> Section:
         "Time limit": protocol.time_limit and f"{decimal_text(protocol.time_limit, 6)} s",
         "Aborted trials": protocol.aborts,
         "Assistance": protocol.assistance,
+        "Stops early, within": protocol.sequential and counted(protocol.sequential, "pair"),
+        "Measure": protocol.measure,
         "Robot": protocol.robot,
         "Setting": protocol.setting,
         "Demonstrations allowed": protocol.demonstrations,

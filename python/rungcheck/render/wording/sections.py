@@ -14,6 +14,8 @@ class Table:
     """How many leading columns are words; the rest are figures, aligned right."""
     wide: bool = False
     """Whether a phone should show each row as a card."""
+    dense: bool = False
+    """Whether its figures are single marks, to be set close together."""
 
 
 @dataclass(frozen=True)

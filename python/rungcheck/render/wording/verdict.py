@@ -1,25 +1,19 @@
 """The verdict in words: one sentence, then the three kinds of support, kept apart."""
 
 from collections import Counter
+from fractions import Fraction
 
 from rungcheck.model.attestations import FACTS, Fact
-from rungcheck.model.evaluation import Caveat
+from rungcheck.model.bars import rung
+from rungcheck.model.errors import option
 from rungcheck.model.exact import exact_percent, percent
 from rungcheck.proving.certificate import Certificate
-from rungcheck.render.wording.bars import rung_text, task_misses
+from rungcheck.proving.lean import NOT_PROVED
+from rungcheck.render.wording.bars import interval_text, rung_text, task_misses
+from rungcheck.render.wording.flags import fact_name, quoted
 from rungcheck.render.wording.sections import counted
 from rungcheck.statistics.score import Score
 
-CAVEATS: dict[Caveat, str] = {
-    "incomplete": "incomplete: the run is unfinished, and only the trials it has are scored",
-    "trials_assumed": "trials assumed: the trial count was given by the user, not by the file",
-    "part_of_suite": "part of suite: only some of a benchmark suite's tasks were run",
-    "total_differs": "total differs: the file states an average that its rows do not give, and "
-    "the rows are scored",
-    "repeated_starts": "repeated starts: trials of one task began from the same state or seed, "
-    "so they may not be independent",
-    "solved_at_start": "solved at start: some trials had already succeeded when they began",
-}
 _VERDICTS = {
     "solved": "Solved {}",
     "unattested": "Bars met {}, but unattested",
@@ -36,9 +30,45 @@ _EVIDENCE = {
 }
 
 
-def fact_name(fact: Fact) -> str:
-    """A fact as the command line spells it."""
-    return fact.replace("_", "-")
+def leads_with_result(score: Score) -> bool:
+    """Whether the verdict is beside the point: nobody chose the bars, and no rung is in reach."""
+    return score.too_small_for_rungs and not score.bars_chosen and score.tasks > 0
+
+
+def size_text(tasks: int, trials: int) -> str:
+    """Such as `40 tasks and 2,000 trials`."""
+    return f"{counted(tasks, 'task')} and {counted(trials, 'trial')}"
+
+
+def mean_text(score: Score) -> str:
+    """The mean rate, which never prints as reaching a bar that it misses."""
+    return percent(score.mean_rate, bar=score.bars.min_mean)
+
+
+def result_text(score: Score) -> str:
+    """The mean, any interval and the size, and any mean score: first if that is the measure."""
+    bounds = score.bounds
+
+    def figure(name: str, mean: str, interval: tuple[Fraction, Fraction] | None) -> str:
+        if bounds is None or interval is None:
+            return f"{name} {mean}"
+        return f"{name} {mean} ({exact_percent(bounds.level)} interval {interval_text(*interval)})"
+
+    figures = [figure("mean success", mean_text(score), score.mean_interval)]
+    if score.mean_score is not None:
+        credit = figure(
+            "mean score", percent(score.mean_score), bounds.score_interval if bounds else None
+        )
+        figures.insert(score.measure != "score", credit)
+    return f"M{' and '.join(figures)[1:]} over {size_text(score.tasks, score.trials)}."
+
+
+def opening(score: Score, certificate: Certificate | None) -> tuple[str, ...]:
+    """What every output opens with: the result and then the verdict, or the verdict alone."""
+    if not leads_with_result(score):
+        return (headline(score, certificate),)
+    needs = f"which needs {rung(0).min_tasks} tasks of {rung(0).min_trials} trials each"
+    return result_text(score), f"{short_verdict(score)}: this is too small for a rung, {needs}."
 
 
 def short_verdict(score: Score) -> str:
@@ -59,18 +89,18 @@ def headline(score: Score, certificate: Certificate | None) -> str:
         )
     elif score.verdict == "solved":
         reason = (
-            f"all four bars are met, with a mean of {percent(score.mean_rate)}, and the three "
+            f"all four bars are met, with a mean of {mean_text(score)}, and the three "
             f"facts are {speaker(score, certificate)}"
         )
     else:
         silent = tuple(fact for fact in FACTS if fact not in sworn.stated)
-        reason = f"the mean is {percent(score.mean_rate)}, and no host attests {_names(silent)}"
+        reason = f"the mean is {mean_text(score)}, and no host attests {_names(silent)}"
     return f"{short_verdict(score)}: {reason}."
 
 
 def speaker(score: Score, certificate: Certificate | None) -> str:
     """Who stands behind the attestations. Anyone can type a name, so a signature is told apart."""
-    host = score.claim.attestations.host
+    host = quoted(score.claim.attestations.host or "")
     return (
         f"signed by {host}"
         if certificate and certificate.signed
@@ -99,8 +129,7 @@ def _misses(score: Score) -> list[str]:
         f"fewer than {counted(bars.min_trials, 'trial')}",
         "min_rate": f"{counted(low, 'task')} {'is' if low == 1 else 'are'} "
         f"under the floor of {exact_percent(bars.min_rate)}",
-        "min_mean": f"the mean of {percent(score.mean_rate)} "
-        f"is under {exact_percent(bars.min_mean)}",
+        "min_mean": f"the mean of {mean_text(score)} is under {exact_percent(bars.min_mean)}",
     }
     return [reasons[bar] for bar in score.failed]
 
@@ -108,6 +137,8 @@ def _misses(score: Score) -> list[str]:
 def _arithmetic(certificate: Certificate | None) -> str:
     if certificate is None:
         return "Exact, in Python. Not checked by Lean; certify does that."
+    if certificate.level == "none":
+        return f"Exact, in Python: {NOT_PROVED}. Lean was not run."
     level, evidence = _LEVELS[certificate.level], _EVIDENCE[certificate.evidence]
     return f"Checked by Lean's kernel {level}. {evidence}"
 
@@ -115,12 +146,16 @@ def _arithmetic(certificate: Certificate | None) -> str:
 def _statistics(score: Score) -> str:
     bounds = score.bounds
     if bounds is None:
-        return "None claimed: the verdict is about observed rates. --confidence adds bounds."
-    return (
+        asking = option("confidence", "95%")
+        return f"None claimed: these are observed rates. {asking} adds intervals."
+    least = percent(bounds.mean_lower_bound, up=False)
+    shown = (
         f"With {exact_percent(bounds.level)} confidence, if {bounds.unit}s are independent, the "
-        f"true mean on these tasks is at least {percent(bounds.mean_lower_bound, up=False)}. "
-        f"Confident rung: {rung_text(bounds.confident_rung)}."
+        f"true mean on these tasks is at least {least} ({bounds.method})."
     )
+    if leads_with_result(score):
+        return shown
+    return f"{shown} Confident rung: {rung_text(bounds.confident_rung)}."
 
 
 def _testimony(score: Score, certificate: Certificate | None) -> str:
