@@ -73,7 +73,7 @@ def test_order_of_rows_and_shards(logs, random, ids):
         for size in "FIRST_BLOCK", "BLOCK":
             patch.setattr(f"rungcheck.readers.tables.delimited.{size}", 40)
         assert read(delimited(Path(folder), [header, *rows], list)) == whole
-    shards = [pd.DataFrame(part, columns=header) for part in (rows[::2], rows[1::2])]
+    shards = [pd.DataFrame(part, columns=header) for part in (rows[::2], rows[1::2]) if part]
     assert read(*shards).tasks == whole.tasks
 
 

@@ -12,7 +12,7 @@ FLOAT_PLACES = 7
 """Digits past these are a float's noise, as in 56.99999999999999."""
 
 _LONGEST = 200
-_NUMBER = r"(?:\d{1,20}[.,]?\d{0,30}|[.,]\d{1,30})(?:e-?\d\d?)?"
+_NUMBER = r"(?:\d{1,20}[.,]?\d{0,30}|[.,]\d{1,30})(?:e[-+]?\d\d?)?"
 _FIGURE = re.compile(rf"({_NUMBER})\s*(%?)", re.I | re.A)
 _ASIDE = rf"[\s()\[\]=>,]*({_NUMBER}\s*%?)?[\s()\[\]=>,]*"
 _OUT_OF = re.compile(
@@ -71,6 +71,8 @@ def figure_of(cell: str) -> Figure | None:
 def whole(cell: str) -> int | None:
     """A count. `1,000` is none, as its comma may be a decimal one."""
     match = re.fullmatch(r"([0-9]{1,9})([.,]00?)?", cell)
+    if not match and "e" in cell.lower() and (figure := figure_of(cell)) and figure.value < 10**9:
+        return None if figure.value % 1 else int(figure.value)
     return int(match[1]) if match else None
 
 
@@ -106,7 +108,7 @@ def time_unit(word: str) -> Fraction | int | None:
 def seconds(value: object, unit: Fraction | int = 1) -> str:
     """A duration such as 9.5, `2 min` or `1:09.5` as plain decimal seconds; "" if it is none."""
     text = tidy(str(value))
-    match = re.fullmatch(r"([\d.,:e-]+)\s*([a-z]*)", text, re.I) if len(text) < _LONGEST else None
+    match = re.fullmatch(r"([\d.,:e+-]+)\s*([a-z]*)", text, re.I) if len(text) < _LONGEST else None
     if not match or (match[2] and not time_unit(match[2])):
         return ""
     fields = match[1].split(":")

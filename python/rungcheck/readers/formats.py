@@ -31,6 +31,7 @@ _LOGS = {
     "rvt": ("Evaluating ", r"Evaluating \S+ \| Episode \d+ \|"),
     "groot": ("results:", r"results: +\(['\"]"),
     "robotwin_console": ("=> ", r"Success rate: \S*\d+/\d+\S* => "),
+    "xiaomi": ("Task_id ", r"Task_id \d+: Episode \d+: "),
     "act": ("Reward >= ", r"(?m)^Reward >= \d+: \d+/\d+"),
 }
 _WRAPPERS = 3

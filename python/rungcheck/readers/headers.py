@@ -24,12 +24,14 @@ _NAMES = {
     "successes": "successes numsuccesses numsuccess nsuccesses nsuccess successcount successnum "
     "numberofsuccesses totalsuccesses successepisodes successfulepisodes successfultrials "
     "successestrials successtotal successtrials passes tasksuccesses totalsuccess numsuccessful "
-    "numsuccessfulepisodes successcnt successestotal successepisodecount 成功次数 成功数 k",
+    "numsuccessfulepisodes successcnt successestotal "
+    "successepisodecount pooledsuccesses 成功次数 成功数 k",
     "failures": "failures numfailures nfailures failurecount fails failed fail 失败次数",
     "trials": "trials numtrials ntrials totaltrials trialcount numberoftrials episodes numepisodes "
     "nepisodes totalepisodes episodecount rollouts numrollouts nrollouts attempts numattempts "
     "totalattempts n total taskepisodes numberofepisodes totalrollouts evalepisodes "
-    "numevalepisodes nevalepisodes neval numeps neps totalcount testnum 总次数 测试次数",
+    "numevalepisodes nevalepisodes neval numeps neps totalcount "
+    "testnum pooledepisodes 总次数 测试次数",
     "rate": "successrate successpct pcsuccess pctsuccess successpercent successpercentage "
     "successratio meansuccess avgsuccess avgsuccessrate tasksuccessrate sr passrate rate "
     "succrate successratepercent tasksr 成功率",
@@ -97,7 +99,8 @@ _MEASURES = _ADVERSE | frozenset(
         "mse mae rmse std stdev stddev sd se sem stderr var variance ci lower upper lo hi low "
         "high delta diff gain improvement seed seeds demos demonstrations params parameters "
         "size year rank epoch epochs lr batch flops memory vram id idx index count value "
-        "default weight cost spl transitions timestamp p pvalue horizon iterations expected "
+        "default weight cost spl transitions timestamp p pvalue "
+        "horizon iterations acc accuracy expected "
         "completed δ"
     )
 )
@@ -121,7 +124,8 @@ _PROSE = frozenset(
     spaced(
         "note notes comment comments remark remarks description date link links url video "
         "videos paper code source reference ref citation venue type backbone config path file "
-        "log logs weights download checkpoint checkpoints ckpt operator author authors status "
+        "log logs dir directory folder weights download checkpoint "
+        "checkpoints ckpt operator author authors status "
         "details setting dataset data pretrained pretraining architecture license 备注"
     )
 )
@@ -170,7 +174,8 @@ def says_success(header: str) -> bool:
 
 def defines_success(header: str) -> bool:
     """Whether the header is success under one definition, as `eval/success_once` is."""
-    return says_success(header) and set(words(header)) <= _SUCCESS | _DEFINING
+    numbered = re.search(r"\d", key(header))
+    return says_success(header) and set(words(header)) <= _SUCCESS | _DEFINING and not numbered
 
 
 def measurement(header: str) -> Literal["wholly", "partly"] | None:

@@ -8,7 +8,7 @@ UNNAMED = "(unnamed task)"
 """The one task of a file that names none."""
 
 _NUMBERED = re.compile(r"(?:[^/:]+/)?\d+(?:: (.+))?", re.S)
-_EMPHASIS = re.compile(r"(\*\*|__|\*|`)(.+)\1", re.S)
+_EMPHASIS = re.compile(r"(\*\*|__|\*|`)(?!`)(.+)\1", re.S)
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\0\u200b\ufeff]")
 
 
@@ -71,6 +71,13 @@ def varying(paths: Sequence[str]) -> list[str]:
     ends = ["/".join(own) for own in pieces]
     stems = [re.sub(r"(?<=.)\.[A-Za-z]{2,7}(\.gz)?$", "", end) for end in ends]
     return stems if len(set(stems)) == len(set(ends)) else ends
+
+
+def are_repeats(labels: Sequence[str], nouns: str) -> bool:
+    """Whether some labels differ only in a date, or in a number after one of these nouns."""
+    shapes = [re.sub(r"[0-9]+", "#", label) for label in labels]
+    numbered = re.compile(rf"(?i)(?<![a-z])({nouns})[\W_]?#|#[-_]#[-_]#|^[\W_]*$")
+    return len(set(shapes)) < len(shapes) and any(map(numbered.search, shapes))
 
 
 def natural(name: str) -> list[tuple[int, str]]:

@@ -32,7 +32,7 @@ _HELPED = re.compile(
 def spelling(cell: str | None) -> str:
     """A cell without the differences that never matter: case, spaces and a whole number's `.0`."""
     text = "".join(tidy(cell).split()).replace("\ufe0f", "").casefold()
-    return re.sub(r"(?<=\d)[.,]0+$", "", text) if len(text) < 100 else text
+    return re.sub(r"(?<=\d)[.,]0+(e[-+]?0+)?$", "", text) if len(text) < 100 else text
 
 
 @lru_cache(maxsize=4096)

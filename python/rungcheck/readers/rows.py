@@ -91,6 +91,8 @@ class Part:
     """The run's name, this shard's number and the number of shards."""
     aliases: frozenset[str] = frozenset()
     """Other names of its tasks, which no other part of the run may share."""
+    finer_tasks: str | None = None
+    """The columns that together would tell apart the rows which share a task."""
     unread_times: str | None = None
     """A column that may hold durations, and was not read as them."""
     notes: list[str] = field(default_factory=list)

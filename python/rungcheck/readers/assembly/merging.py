@@ -1,6 +1,5 @@
 """From counted rows to distinct tasks: names, spellings, shards and runs."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
@@ -9,17 +8,14 @@ from rungcheck.model.errors import InputError, option
 from rungcheck.model.frozen import MAX_NAME_LENGTH
 from rungcheck.model.task import Task
 from rungcheck.readers.assembly.findings import Counted, places
-from rungcheck.readers.names import UNNAMED, distinguishing, natural, varying
+from rungcheck.readers.names import UNNAMED, are_repeats, distinguishing, natural, varying
 from rungcheck.readers.options import Options, column_option
 from rungcheck.readers.rows import Part, Row
 from rungcheck.readers.trials import added, joined_runs, joined_shards
 
 Placed = tuple[Part, Row, Task]
 
-_REPEAT = re.compile(
-    r"(?i)(?<![a-z])(seed|run|rep|repeat|shard|part|ckpt|checkpoint|step|epoch|trial|episode|ep|"
-    r"rollout|copy)[\W_]?#|#[-_]#[-_]#|^[\W_#]*$"
-)
+_REPEATS = "seed|run|rep|repeat|shard|part|ckpt|checkpoint|step|epoch|trial|episode|ep|rollout|copy"
 
 
 def named_by_paths(counted: Sequence[Counted], options: Options) -> list[Counted]:
@@ -35,7 +31,7 @@ def named_by_paths(counted: Sequence[Counted], options: Options) -> list[Counted
         if len(members) < 2 and not some_named:
             continue
         labels = varying(sources)
-        doubtful = some_named or _are_repeats(labels)
+        doubtful = some_named or are_repeats(labels, _REPEATS)
         for place, end, label in zip(members, distinguishing(sources), labels, strict=True):
             part, rows, tasks = counted[place]
             if doubtful and not options.keep.match(end, label, part.source, UNNAMED):
@@ -44,12 +40,6 @@ def named_by_paths(counted: Sequence[Counted], options: Options) -> list[Counted
             rows = [row._replace(task=name, texts=(*row.texts, label)) for row in rows]
             named[place] = Counted(part, rows, tasks)
     return named
-
-
-def _are_repeats(labels: Sequence[str]) -> bool:
-    """Whether some paths differ only in the number of a seed, a checkpoint or a date."""
-    shapes = [re.sub(r"[0-9]+", "#", label) for label in labels]
-    return len(set(shapes)) < len(shapes) and any(map(_REPEAT.search, shapes))
 
 
 def _doubt(end: str, some_named: bool) -> str:
@@ -140,7 +130,7 @@ def _one_run(placed: Sequence[Placed]) -> Task:
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
     if other is part and part.hand_kept:
-        joins = column_option("task", "NAME+NAME")
+        joins = column_option("task", part.finer_tasks or "NAME+NAME")
         raise part.refusal(
             again.line,
             f"task {row.task!r} is also on {part.unit} {row.line}; keep one, or name the column "

@@ -8,7 +8,7 @@ from rungcheck.model.evaluation import Evaluation
 from rungcheck.readers.assembly.counts import Counting, Scale
 from rungcheck.readers.assembly.evaluation import evaluation_of
 from rungcheck.readers.assembly.findings import Findings, Share, places
-from rungcheck.readers.assembly.totals import without_totals_of_policies
+from rungcheck.readers.assembly.totals import with_evident_totals, without_totals_of_policies
 from rungcheck.readers.ledger import Entry, Ledger
 from rungcheck.readers.names import tidy
 from rungcheck.readers.options import ASKED, Options, column_option
@@ -45,6 +45,7 @@ class Policies:
             rows = without_totals_of_policies(
                 part, count, self.options, Findings(ledger=self.ledger)
             )
+            rows = with_evident_totals(Share(part, rows), count)
         found: defaultdict[str | None, list[Row]] = defaultdict(list)
         for row in rows:
             found[row.policy].append(row)

@@ -45,7 +45,9 @@ def split_summaries(shares: Sequence[Share]) -> tuple[list[Share], list[Share]]:
 
 
 def _is_headline(rows: Sequence[Row]) -> bool:
-    return all(row.task == UNNAMED and not isinstance(row.result, Task) for row in rows)
+    return bool(rows) and all(
+        row.task == UNNAMED and not isinstance(row.result, Task) for row in rows
+    )
 
 
 def _folders(source: str) -> list[str]:

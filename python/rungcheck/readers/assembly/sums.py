@@ -53,15 +53,14 @@ class Sums:
             if successes.value == self.successes and (not trials or trials.value == self.trials):
                 return "sum"
             each = not trials or trials.value != self.trials or successes.places
-            if each and successes.rounds(Fraction(self.successes, self.tasks)):
+            mean = Fraction(self.successes, self.tasks)
+            if each and (successes.rounds(mean) if successes.places else successes.value == mean):
                 return "mean"
-            if trials and not successes.places:
+            if (trials and not successes.places) or stated.percent is False:
                 return None
         rate = successes or figure_of(stated.rate)
         if rate and self._averages(rate):
             return "sum" if trials and trials.value == self.trials and self.tasks > 1 else "mean"
-        if rate and self.printed_rows > 1 and rate.value == self.printed:
-            return "sum"
         return None
 
     def _averages(self, rate: Figure) -> bool:

@@ -1,6 +1,6 @@
 """Telling totals from tasks: a total's label says so, and its figures bear that out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -17,6 +17,7 @@ from rungcheck.readers.rows import Part, Result, Row, Tally
 from rungcheck.readers.total_labels import Strength, stated_tasks, strengths
 
 _FEWEST_SUMMED = 3
+_POLICIES_TRIED = 20
 
 
 def task_places(
@@ -26,7 +27,9 @@ def task_places(
     part, rows = share
     said: dict[int, Strength] = strengths([row.task for row in rows]) if part.hand_kept else {}
     said = {i: said[i] for i in said if not _is_task(part, rows[i], len(rows), options)}
-    said |= {i: "plain" for i, row in enumerate(rows) if row.total}
+    said |= {
+        i: "plain" for i, row in enumerate(rows) if row.total and not options.keep.match(row.task)
+    }
     left_out = set()
     if options.ignore:
         left_out = {i for i, row in enumerate(rows) if _is_ignored(row, options)}
@@ -71,7 +74,7 @@ class _Sections:
             self.groups["above", after] = self.groups["below", before] = [*range(before + 1, after)]
         for i, row in enumerate(self.rows):
             if said.get(i, "incidental") == "incidental":
-                for name in "all", ("family", row.family), ("run", row.run):
+                for name in "all", ("family", row.family), ("run", row.run), ("task", row.task):
                     self.groups[name].append(i)
         self.known: dict[object, list[Sums]] = {}
 
@@ -92,7 +95,14 @@ class _Sections:
             if len(self.rows) < 1000:
                 yield self._of([i for i in self.groups["all"] if i != place])
             return
-        names = "all", ("above", place), ("below", place), ("family", row.family), ("run", row.run)
+        names = (
+            ("above", place),
+            "all",
+            ("task", row.task),
+            ("below", place),
+            ("family", row.family),
+            ("run", row.run),
+        )
         for name in names:
             yield from self._sums(name)
         if len(self.said) < 100:
@@ -110,7 +120,7 @@ class _Sections:
                 findings.ledger.ignored.append(entry_of(self.part, row, "a total with no figures"))
             return said == "plain" and row.result is None
         fits = isinstance(self.counted[place], Task) and not row.total
-        borne = self._borne_out(place, stated)
+        borne = self.borne_out(place, stated)
         if borne and fits and not self._is_surely_total(place, *borne):
             raise self._doubt(row, "has the figures of both a total and a task")
         everything = self._sums("all")[0]
@@ -128,10 +138,10 @@ class _Sections:
         findings.ledger.totals.append(entry_of(self.part, row, why))
         return True
 
-    def _borne_out(self, place: int, stated: Tally) -> tuple[Relation, Sums] | None:
+    def borne_out(self, place: int, stated: Tally) -> tuple[Relation, Sums] | None:
         own = self.rows[place].result
         for sums in self._candidates(place):
-            if isinstance(own, Task) and own.trials > 1 and own.rate in sums.rates:
+            if isinstance(own, Task) and own.rate in sums.rates:
                 return "mean", sums
             if relation := sums.relation(stated):
                 return relation, sums
@@ -141,7 +151,11 @@ class _Sections:
         """A task can match an average by chance, so a label that may name one needs more."""
         row, said = self.rows[place], self.said[place]
         if said != "qualified":
-            return said == "plain"
+            ends = place == len(self.rows) - 1 or (place == 0 and sums.rows > 1)
+            closes = sums is self._sums(("above", place))[0] and sums.rows >= _FEWEST_SUMMED
+            several = sum(own != "incidental" for own in self.said.values()) > 1
+            summed = relation == "sum" and sums.rows > 1
+            return said == "plain" and (ends or closes or several or summed)
         if relation == "sum" and sums.rows > 1 and not isinstance(row.result, Task):
             return True
         own = set(words(row.task))
@@ -160,10 +174,17 @@ class _Sections:
     def _not_borne_out(self, place: int, stated: Tally, fits: bool, findings: Findings) -> str:
         row, source = self.rows[place], self.part.source
         sums = self._sums("all")[0]
-        if place < len(self.rows) - 1 and (above := self._sums(("above", place))[0]).rows:
+        if (own := self._sums(("task", row.task))[0]).rows:
+            sums = own
+        elif place < len(self.rows) - 1 and (above := self._sums(("above", place))[0]).rows:
             sums = above
         trials = figure_of(stated.trials)
-        if sums.unknown or not (stated.successes or stated.rate or trials):
+        unrun = sums.tasks < sums.rows and place in (0, len(self.rows) - 1)
+        if (
+            sums.unknown
+            or (unrun and self.said[place] == "plain")
+            or not (stated.successes or stated.rate or trials)
+        ):
             return "not checked"
         if trials and trials.value > sums.trials and (sums.rows or not fits):
             findings.gaps.append(
@@ -192,7 +213,7 @@ class _Sections:
 
 def _stated(result: Result) -> Tally | None:
     if isinstance(result, Task):
-        return Tally(successes=str(result.successes))
+        return Tally(successes=str(result.successes), percent=False)
     return result if isinstance(result, Tally) else None
 
 
@@ -233,13 +254,46 @@ def _sums_in(tasks: Sequence[Task]) -> Iterator[int]:
             yield 0
 
 
+def with_evident_totals(share: Share, count: Callable[[Row], Result]) -> list[Row]:
+    """A table's rows, with a label marked as a total if most of its policies bear that out.
+
+    Then one policy's wrong average cannot be a task.
+    """
+    part, rows = share
+    labels = list(dict.fromkeys(row.task for row in rows))
+    said = {labels[place]: own for place, own in strengths(labels).items() if own != "incidental"}
+    by_policy: defaultdict[str | None, list[Row]] = defaultdict(list)
+    for row in rows if said and not part.by_trial else ():
+        by_policy[row.policy].append(row)
+    tried = list(by_policy.values())[:_POLICIES_TRIED]
+    borne: Counter[str] = Counter()
+    for own in tried:
+        counted = list(map(count, own))
+        places: dict[int, Strength] = {
+            place: said[row.task] for place, row in enumerate(own) if row.task in said
+        }
+        sections = _Sections(Share(part, own), counted, places, set())
+        # Any label is borne out where every figure is the same.
+        if len({task.rate for task in counted if isinstance(task, Task)}) > 1:
+            stated = ((place, _stated(own[place].result)) for place in places)
+            borne.update(
+                {own[i].task for i, tally in stated if tally and sections.borne_out(i, tally)}
+            )
+    evident = {label for label, times in borne.items() if times > 2 and 3 * times >= 2 * len(tried)}
+    return (
+        [row._replace(total=True) if row.task in evident else row for row in rows]
+        if evident
+        else rows
+    )
+
+
 def without_totals_of_policies(
     part: Part, count: Callable[[Row], Result], options: Options, findings: Findings
 ) -> list[Row]:
     """A table's rows, less a row or column that sums up its policies."""
     names = [name for name in dict.fromkeys(row.policy for row in part.rows) if name]
     said = {names[i] for i, own in strengths(names).items() if own == "plain"}
-    said = {name for name in said if not options.keep.match(name)} if names[1:] else set()
+    said = {name for name in said if not options.keep.match(name) and not part.by_trial}
     if not said and not (names[1:] and any(row.policy is None for row in part.rows)):
         return part.rows
     by_task: defaultdict[str | None, list[tuple[Result, Result]]] = defaultdict(list)
@@ -262,7 +316,12 @@ def without_totals_of_policies(
             rows.append(row)
         elif options.ignore.match(row.policy) or row.result is None or place in labels:
             continue
-        elif stated and row.task in sums and sums[row.task].relation(stated):
+        elif (
+            stated
+            and row.task in sums
+            and sums[row.task].rows > 1
+            and sums[row.task].relation(stated)
+        ):
             findings.ledger.totals.append(Entry(part.source, "policy", row.policy, "of the others"))
         else:
             cause = f"{row.policy!r} is not what the other policies give at {row.task!r}, so it "

@@ -18,7 +18,7 @@ def parts(file: File, _: Options) -> list[Part]:
     blocks = [
         own for own in re.split(r"(?m)^(?=Success rate: )", file.text()) if _LEVEL.search(own)
     ]
-    named = re.fullmatch(r"result_(.+)\.txt", file.name)
+    named = re.fullmatch(r"result_(.+)\.txt", file.name, re.I)
     found = []
     for number, block in enumerate(blocks, 1):
         policy = f"result {number}" if blocks[1:] else named[1] if named else None

@@ -5,6 +5,7 @@ from rungcheck.readers.files import File
 from rungcheck.readers.ledger import Entry, Ledger
 from rungcheck.readers.names import UNNAMED, natural
 from rungcheck.readers.options import Options
+from rungcheck.readers.outcomes import meaning
 from rungcheck.readers.rows import Part, Row, Tally
 from rungcheck.readers.tables.delimited import delimited_table
 from rungcheck.readers.tables.reading import part_of
@@ -15,18 +16,21 @@ _RETURN = "eval_envs/return"
 def parts(file: File, options: Options, ledger: Ledger) -> list[Part]:
     """A policy for each step, and a task for each column of returns."""
     table = delimited_table(file, options, ["step", _RETURN])
-    if options.columns or "step" not in table.columns:
+    columns = [name.lower() for name in table.columns]
+    returns = [name for name in columns if name.startswith(_RETURN)]
+    if options.columns or "step" not in columns or not returns:
         return [part_of(table, options, ledger)]
-    returns = [name for name in table.columns if name.startswith(_RETURN)]
     rows = []
     for line, row in table.rows():
-        cells = dict(zip(table.columns, row, strict=True))
+        cells = dict(zip(columns, row, strict=True))
         step = str(whole(cells["step"]) or cells["step"])
         for name in returns:
             tally = Tally(trials=_episodes(cells), rate=f"{cells[name]}%", column=name)
             task = name.removeprefix(_RETURN).lstrip("/") or UNNAMED
-            rows.append(Row(task, tally if cells[name] else None, step, line=line))
-    for name in table.columns:
+            rows.append(
+                Row(task, None if meaning(cells[name]) == "blank" else tally, step, line=line)
+            )
+    for name in columns:
         fate = ledger.used if name in ("step", *returns) else ledger.ignored
         why = "policy" if name == "step" else "rate" if name in returns else "another measurement"
         fate.append(Entry(file.label, "column", name, why))

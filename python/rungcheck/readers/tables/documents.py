@@ -17,7 +17,7 @@ from rungcheck.readers.tables.reading import part_of
 from rungcheck.readers.tables.records import flat_table, record_table
 
 _SUMMARIES = {"summary", "overall", "aggregate", "aggregated", "total", "totals", "average", "mean"}
-_GROUPS = {"suite", "suites", "group", "groups", "category", "categories", "family", "difficulty"}
+_GROUPS = {"suite", "suites", "group", "groups", "category", "categories", "type", "difficulty"}
 
 
 class _Candidate(NamedTuple):
@@ -60,9 +60,10 @@ def json_parts(
     parts = [_part(file, results, unit, options, ledger)]
     if not lines and isinstance(values[0][1], dict):
         parts[0].unfinished = _fewer_tasks(values[0][1], parts[0])
+    policies = {None, *(row.policy for row in parts[0].rows)}
     for other in candidates:
         if other is not results:
-            parts += _summary(file, other, results, unit, options, ledger)
+            parts += _summary(file, other, results, policies, options, ledger)
     return parts
 
 
@@ -76,7 +77,11 @@ def _without_measure(
 ) -> Part:
     """No field is known for a measure, but a table's other layouts may still fit."""
     first = values[0][1]
-    if first and _is_flat(values) and all(isinstance(own, dict) for _, own in values[1:]):
+    if (
+        first
+        and (_is_flat(values) or file.suffix == ".jsonl")
+        and all(isinstance(own, dict) for _, own in values[1:])
+    ):
         return part_of(flat_table(file, values), options, ledger)
     if isinstance(first, dict) and any(re.search(r"sim_max_reward_\d+$", field) for field in first):
         part: Part = module("producers.diffusion_policy").part(file, first)
@@ -177,7 +182,12 @@ def _plain(record: Record, found: _Candidate) -> dict[str, Any]:
 
 
 def _summary(
-    file: File, other: _Candidate, results: _Candidate, unit: str, options: Options, ledger: Ledger
+    file: File,
+    other: _Candidate,
+    results: _Candidate,
+    policies: set[str | None],
+    options: Options,
+    ledger: Ledger,
 ) -> list[Part]:
     wanted = options.columns.get("sheet")
     grouped = other.several and _GROUPS & set(words(other.name)) and not other.holds(results)
@@ -190,9 +200,11 @@ def _summary(
         why = "figures for groups of tasks"
     else:
         try:
-            part = _part(file, other, unit, Options(trials=options.trials), Ledger())
+            part = _part(file, other, "record", Options(trials=options.trials), Ledger())
             part.summary = other.name
-            return [part]
+            if {row.policy for row in part.rows} <= policies:
+                return [part]
+            why = "figures for groups of tasks"
         except InputError:
             why = "other figures"
     ledger.ignored.append(Entry(file.label, "field", other.name, why))

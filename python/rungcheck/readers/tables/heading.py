@@ -79,6 +79,8 @@ def _is_data(row: Cells, below: Sequence[Cells], names: Sequence[str]) -> bool:
     found = [figure for cell in row if (figure := printed(cell))]
     if not found or any(name and name in row for name in names if not name.isdecimal()):
         return False
+    if any(own.trials for own in found) and not weight(row[1:]):
+        return True
     if any(own.trials or own.figure.endswith("%") for own in found):
         return not weight(row[:1]) and bool(row[0])
     numbers = [whole(own.figure) for own in found]
@@ -94,7 +96,11 @@ def _is_subheader(rows: Sequence[Cells], place: int) -> bool:
     upper, row = rows[place - 1], rows[place]
     below = next((other for other in rows[place + 1 :] if _figures(other)), [])
     if row[0] and row[0] == upper[0]:
-        return row != upper and bool(below) and not printed(row[0]) and bool(weight(row[:1]))
+        # CALVIN's lower header counts from 1.
+        numbers = [cell for cell in row if printed(cell)]
+        counting = len(numbers) > 2 and numbers == [str(n + 1) for n in range(len(numbers))]
+        worded = not numbers and sum(meaning(cell) == "unknown" for cell in row[1:]) > 1
+        return row != upper and bool(below) and (counting or worded)
     named = sum(
         bool(cell and printed(under)) and meaning(cell) in ("unknown", "success")
         for cell, under in zip(row, below, strict=False)

@@ -12,10 +12,12 @@ from rungcheck.readers.headers import (
     is_stage,
     key,
     measurement,
+    names_policy,
     says_percent,
     weight,
     words,
 )
+from rungcheck.readers.names import are_repeats
 from rungcheck.readers.options import Options, column_option
 from rungcheck.readers.outcomes import OUTCOMES, meaning, spelling
 from rungcheck.readers.tables.columns import FIGURES, LABELS, MEASURES, Layout
@@ -90,7 +92,11 @@ def _ran_only(layout: Layout) -> bool:
     others = {"successes", "rate"} & layout.roles.keys() or any(
         map(defines_success, layout.spare())
     )
-    if others or _other_results(layout, [name], ("counts", "percent")):
+    if (
+        others
+        or layout.look(name) in ("counts", "percent", "decimal")
+        or _other_results(layout, [name], ("counts", "percent"))
+    ):
         return True
     for cell in layout.sample(name):
         if meaning(cell) == "success" and spelling(cell)[:4] not in ("succ", "pass"):
@@ -232,11 +238,14 @@ def _settle_tasks(layout: Layout, named: bool) -> None:
         return
     wanted = {name.casefold() for name in layout.options.policies}
     look = layout.look(measure)
+    figures = (
+        [] if named else [c for c in table.columns if layout.look(c) in FIGURES and c != measure]
+    )
+    if any(name.casefold() in wanted or layout.options.keep.match(name) for name in figures):
+        spread_over_policies_or_tasks(layout)
+        return
     for name in others:
-        alike = look in ("counts", "percent") and layout.look(name) == look
-        if name.casefold() in wanted or layout.options.keep.match(name):
-            spread_over_policies_or_tasks(layout)
-            return
+        alike = layout.look(name) == look and (look in ("counts", "percent") or names_policy(name))
         if alike and strength(name) != "plain":
             raise table.refusal(
                 None,
@@ -273,8 +282,17 @@ def _name_tasks(layout: Layout) -> None:
         name
         for name in layout.spare()
         if layout.look(name) == "text" and not is_prose(name)
-        if not any(map(_DATE.match, layout.sample(name)))
+        if not any(
+            _DATE.match(cell) or cell.startswith(("/", "./")) for cell in layout.sample(name)
+        )
     ]
+    for name in texts[:] if layout.table.headers else ():
+        cells = layout.sample(name)
+        role = "run" if are_repeats(cells, r"seed|run|rep|repeat") else "policy"
+        alike = role == "run" or (len(cells) > 1 and all(map(names_policy, cells)))
+        if alike and layout.shape == "tasks" and not layout.is_named(role):
+            roles.setdefault(role, [name])
+            texts.remove(name)
     varied = [name for name in texts if len(layout.sample(name)) > 1]
     if "number" in roles:
         return

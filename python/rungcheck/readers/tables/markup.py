@@ -21,6 +21,7 @@ _BORDER = re.compile(r"\s*+[+┌┏╭├┡┣╞╒╘└┗╰╔╠╚][-=+:
 _STYLE = re.compile(
     r"</?(b|strong|em|i|u|ins|code|span|font|mark|a|small|sub|div|center|img)\b", re.I
 )
+_MATH = re.compile(r"\$[^$]*[\\^_][^$]*\$|^\$[\d.]+\$")
 _MARKED = re.compile(r"[*_`<\[\\&~$]")
 
 
@@ -94,8 +95,7 @@ def _plain(cell: str) -> str:
     """A cell's text as it shows, without links, emphasis and footnote marks."""
     if len(cell) > 2000 or not _MARKED.search(cell):
         return cell
-    if re.fullmatch(r"\W*\$.+\$\W*|.*\$\\pm\$.*", cell):
-        cell = module("tables.latex").latex_text(cell)
+    cell = _MATH.sub(lambda found: module("tables.latex").latex_text(found[0]), cell)
     cell = re.sub(r"(?i)<sup>(?![^<]*±).*?</sup>|</?sup>", "", cell)
     pieces = []
     for token in _markdown().parseInline(cell)[0].children or ():

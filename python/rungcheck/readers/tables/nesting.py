@@ -80,8 +80,8 @@ class Finder:
             return []
         scalars = {field: value for field, value in node.items() if not _nests(value)}
         measured = any(self.is_measure(*pair) for pair in scalars.items())
-        if len(scalars) == len(node) and measured:
-            return _slashed(node) or [Record((), node)]
+        if len(scalars) == len(node) and (own := _slashed(node) or [Record((), node)] * measured):
+            return own
         below = {
             field: found
             for field, value in node.items()
@@ -262,7 +262,7 @@ def _name_after(record: Record, item: dict[str, Any], place: int) -> None:
 
 def _role_of_keys(name: str, keys: Collection[str]) -> str | None:
     """What the keys of a mapping are, by its name or their pattern."""
-    own = words(name)
+    own = words(name) if _is_structure(name) or {"per", "by"} & set(words(name)) else ()
     for role, names in _KEYED_BY.items():
         if any(word in names for word in own) and (
             role != "trial" or all(map(_ends_in_number, keys))

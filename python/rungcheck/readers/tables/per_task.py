@@ -22,6 +22,8 @@ from rungcheck.readers.trials import logged_task
 
 _DITTO = ("", "^", '"', "〃", "↑")
 
+_STATISTICS = {"std", "stdev", "stddev", "sd", "sem", "stderr", "variance", "median", "min", "max"}
+
 Cells = Sequence[str]
 
 
@@ -146,10 +148,11 @@ class _Sheet:
         return column if key(column) or len(self.measures) > 1 else None
 
     def _across(self, row: Row, cells: Cells, by_family: bool) -> Iterator[Row]:
-        if row.total or not any(cells[self.place[name]] for name in self.measures):
-            why = "sums up other rows" if row.total else "a heading"
-            self.layout.table.pass_over(row.line or 0, row.policy or row.task, why)
+        if not any(cells[self.place[name]] for name in self.measures):
+            self.layout.table.pass_over(row.line or 0, row.policy or row.task, "a heading")
             return
+        if row.total and row.policy is None and "policy" in self.layout.roles:
+            row = row._replace(policy=row.task, total=False)
         for name in self.measures:
             named = by_family and row.family and strength(name) != "plain"
             own = row._replace(
@@ -216,6 +219,10 @@ class _Sheet:
         label = layout.column("task") or ""
         guessed = label and key(label) not in ROLE_OF and not layout.is_named("task")
         other = measurement(row.task) == "wholly" or ROLE_OF.get(key(row.task)) == "trials"
+        statistic = {key(row.task), key(row.run or "")} & _STATISTICS
+        if statistic and not self.options.keep.match(row.task, row.run):
+            name = row.task if key(row.task) in statistic else row.run or ""
+            return Fault(f"{name!r} may be a statistic of other rows; {keep_or_ignore(name)}")
         if guessed and other and not self.options.keep.match(row.task):
             return Fault(f"{row.task!r} may be another measurement; {keep_or_ignore(row.task)}")
         return None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from rungcheck.readers.figures import printed
+from rungcheck.readers.figures import printed, whole
 from rungcheck.readers.files import File
 from rungcheck.readers.headers import ROLE_OF, defines_success, key, measurement, says_success
 from rungcheck.readers.names import tidy
@@ -15,6 +15,9 @@ from rungcheck.readers.total_labels import strength
 
 MAX_BYTES = 20 << 20
 _LONGEST = 1000
+# A log's running figures would count the same trials again and again.
+_COUNTER = re.compile(r"(?i)\b(episode|ep|step|epoch|iter\w*|trial|rollout)[\W_]*\d|current")
+_SETTINGS = ("seed", "tasks", "numtasks", "episodes", "numepisodes", "trials", "numtrials")
 _TRAILING = re.compile(r"(?i)[\s,:|-]*(success[ _]?rate|success|sr)$")
 
 
@@ -44,12 +47,22 @@ def _pairs(file: File, lines: Sequence[tuple[int, str]]) -> Table | None:
     if 2 * len(pairs) < len(lines) or not pairs:
         return None
     names = [name for _, (name, _) in pairs]
+    if any(_COUNTER.search(name) or {*":|\t"} & {*name} for name in names):
+        return None
+    lists = [n for n, line in lines if line.endswith(":") and any(own > n for own, _ in pairs)]
+    if len(lists) > 1:
+        cause = "a second list starts here, which may break the same trials down another way; "
+        raise table.refusal(lists[1], cause + "save each list by itself")
     known = [key(name) in ROLE_OF or measurement(name) or defines_success(name) for name in names]
     if all(known) and any(map(says_success, names)):
         # The lines are the fields of one result.
         table.columns = distinct_names(names)
         pairs = [(pairs[0][0], [value for _, (_, value) in pairs])]
     else:
+        settings = [own for own in pairs if key(own[1][0]) in _SETTINGS and whole(own[1][1])]
+        for number, (name, _) in settings:
+            table.pass_over(number, name, "a setting")
+        pairs = [own for own in pairs if own not in settings]
         worded = 2 * sum(map(says_success, names)) > len(names)
         for _, cells in pairs if worded else ():
             cells[0] = cells[0] if strength(cells[0]) == "plain" else _TRAILING.sub("", cells[0])
@@ -74,5 +87,7 @@ def _aligned(file: File, lines: Sequence[tuple[int, str]], options: Options) -> 
         if len({len(cells) for cells in results}) == 1 and 2 * len(results) >= len(rows):
             width = len(results[0])
             if all(len(cells) <= width or gap != r"\s+" for _, cells in rows[1:]):
-                return grid_table(Table(file.label, [], list), rows, options)
+                table = grid_table(Table(file.label, [], list), rows, options)
+                logged = not table.headers and any(_COUNTER.search(line) for _, line in lines)
+                return None if logged else table
     return None

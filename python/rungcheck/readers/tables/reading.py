@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from rungcheck.model.errors import InputError, listed, option
+from rungcheck.readers.figures import printed
 from rungcheck.readers.files import File
 from rungcheck.readers.formats import module
-from rungcheck.readers.headers import is_prose, key, measurement
+from rungcheck.readers.headers import is_prose, key, measurement, weight
 from rungcheck.readers.ledger import Entry, Ledger
 from rungcheck.readers.options import ASKED, Options, column_option
 from rungcheck.readers.rows import NotResultsError, Part, refusal
@@ -74,11 +75,14 @@ def _is_likely(table: Table, options: Options) -> bool:
     try:
         if may_hold_results(table):
             return True
-        return bool(table.head) and layout_of(table, options).shape != "tasks"
+        layout = layout_of(table, options) if table.head else None
+        looks = {layout.look(name) for name in layout.spread} if layout else set()
+        return bool(layout and (looks != {"whole"} or len(layout.spread) > 1))
     except NotResultsError:
         return False
     except InputError:
-        return True
+        cells = (printed(cell or "") for _, row in table.lines() for cell in row)
+        return bool(weight(table.columns)) and any(cells)
 
 
 def part_of(table: Table, options: Options, ledger: Ledger) -> Part:
@@ -101,6 +105,9 @@ def part_of(table: Table, options: Options, ledger: Ledger) -> Part:
     part.one_task = layout.is_named("rate") or layout.is_named("task") or "version" in layout.roles
     part.named_by_path = not part.by_trial and "successes" not in layout.roles
     part.unread_times = layout.unread_times
+    if not part.by_trial and (words := [c for c in layout.spare() if layout.look(c) == "text"]):
+        varied = [name for name in words if len(layout.sample(name)) > 1 and not is_prose(name)]
+        part.finer_tasks = "+".join([(varied or words)[0], *layout.roles.get("task", [])])
     ledger.used += _used(layout)
     ledger.ignored += (*_ignored(layout), *table.passed.values())
     if table.name:

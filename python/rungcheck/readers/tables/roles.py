@@ -32,6 +32,8 @@ def give_roles(layout: Layout) -> None:
         )
     for role, names in ROLES.items():
         found = [] if layout.is_named(role) else _free(layout, names)
+        if role in ("task", "policy"):
+            found.sort(key=lambda name: _holds_figures(layout, name))
         if role == "task":
             found = _task_columns(layout, found)
         if role == "assisted" and not layout.is_named(role):
@@ -63,6 +65,13 @@ def _free(layout: Layout, names: Sequence[str]) -> list[str]:
     found = (name for name in layout.spare() if key(name) in names)
     kept = (name for name in found if not layout.options.keep.match(name))
     return sorted(kept, key=lambda name: names.index(key(name)))
+
+
+def _holds_figures(layout: Layout, name: str) -> bool:
+    """Whether a column that is called as a label is, by its cells, more likely one of results."""
+    look = layout.look(name)
+    numbers = look == "whole" and key(name) in ROLES["policy"]
+    return layout.table.place[name] > 0 and (numbers or look in ("counts", "percent", "decimal"))
 
 
 def _says_help(header: str) -> bool:

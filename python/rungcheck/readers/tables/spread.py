@@ -1,8 +1,9 @@
 """Tables whose results spread over several columns: one for each trial, policy or task."""
 
 import re
+from collections.abc import Callable
 
-from rungcheck.model.errors import InputError, listed, option
+from rungcheck.model.errors import listed, option
 from rungcheck.readers.headers import (
     ROLE_OF,
     is_adverse,
@@ -18,12 +19,13 @@ from rungcheck.readers.options import ASKED, column_option, keep_or_ignore
 from rungcheck.readers.outcomes import OUTCOMES, meaning
 from rungcheck.readers.rows import NotResultsError
 from rungcheck.readers.tables.columns import FIGURES, MEASURES, Layout, Look
+from rungcheck.readers.tables.roles import helper_columns
 from rungcheck.readers.total_labels import strength
 
 TRIAL_HEADER = re.compile(r"(?:trial|episode|ep|attempt|rollout|run|try|test|t|r|num)?(\d{1,9})")
 
 _INDEX = re.compile(r"num|no|id|idx|index|rank|unnamed\d+|")
-_UNIT = re.compile(r"(?i)\((s|ms|sec|min|h|hz|fps|b|m|k|gb|mb|cm|mm)\)\W*$|^\W*(model )?param")
+_UNIT = re.compile(r"(?i)\((s|ms|sec|min|h|hz|fps|b|m|k|gb|mb|cm|mm)\)\W*$")
 _RATES = {"rate", "ratio", "score", "scores", "progress", "completion"}
 _BROKEN = re.compile(r"(?i)\W*(oom|dnf|fail\w*|crash\w*|error|timeout|diverged|running|\d.*[/%].*)")
 _POLICY_WORDS = {"model", "models", "method", "methods", "policy", "policies", "approach"}
@@ -80,8 +82,14 @@ def spread_over_policies_or_tasks(layout: Layout) -> None:
     plain = [c for c in figures if not _is_measured(layout, c) and strength(c) != "plain"]
     labels = [c for c in layout.spare() if layout.look(c) == "text" and not is_prose(c)]
     kept = [name for name in layout.spare() if layout.options.keep.match(name)]
-    labelled = {"task", "policy", "version", "family", "number"} & roles.keys() or labels
+    labelled = bool({"task", "policy", "version", "family", "number"} & roles.keys() or labels)
     counted = [name for name in figures if layout.look(name) == "counts" and not is_adverse(name)]
+    # With no labels, the rows are one policy's runs or checkpoints, if the figures are results.
+    evident = [c for c in plain if layout.look(c) in ("counts", "percent") or says_success(c)]
+    totalled = any(strength(name) == "plain" for name in figures)
+    repeats = {"trial", "run"} & roles.keys() or helper_columns(layout, "step")
+    unlabelled = not labelled and (repeats or len(layout.body) == 1) and bool(layout.table.headers)
+    labelled = labelled or bool(unlabelled and len(plain) > 1 and (evident or totalled))
     if not (plain or kept or counted) or not labelled or numbered:
         raise _no_results(layout, figures)
     if "task" in roles and "policy" in roles and len(figures) == 1 and not counted:
@@ -90,7 +98,7 @@ def spread_over_policies_or_tasks(layout: Layout) -> None:
         raise _no_results(layout, figures)
     _orient(layout, labels, figures)
     looks = {layout.look(name) for name in plain or counted}
-    worded = any(map(says_success, plain))
+    worded = sum(map(says_success, plain))
     asked = [c for c, why in layout.ignored.items() if why == ASKED and layout.look(c) in looks]
     results = [c for c in layout.spare() if c in kept or _holds_results(layout, c, looks, worded)]
     # A column that is left out can still be part of an average.
@@ -149,6 +157,9 @@ def _orient(layout: Layout, labels: list[str], figures: list[str]) -> None:
             cause = f"{listed(figures)} could each be the result; choose with "
             raise layout.table.refusal(None, cause + column_option("successes"))
         return
+    if not tasks and not policies and not labels and "family" not in roles:
+        roles |= {"version": steps[:1]} if (steps := helper_columns(layout, "step")) else {}
+        policies = {"policy"}
     if not tasks and not policies:
         label = labels[0] if labels else roles["family"][0]
         policies = {"policy"} if _rows_are_policies(layout, label, figures) else set()
@@ -162,7 +173,7 @@ def _rows_are_policies(layout: Layout, label: str, figures: list[str]) -> bool:
     place = layout.table.place[label]
     rows = [cells[place] for _, cells in layout.table.head]
     wanted = {name.casefold() for name in layout.options.policies}
-    signs = (
+    signs: tuple[Callable[[list[str]], bool], ...] = (
         lambda names: any(name.casefold() in wanted for name in names),
         lambda names: any(map(names_policy, names)),
         lambda names: not any(strength(name) == "plain" for name in names),
@@ -172,8 +183,8 @@ def _rows_are_policies(layout: Layout, label: str, figures: list[str]) -> bool:
     if _POLICY_WORDS & set(words(label)) and words(label)[0] not in ("task", "tasks"):
         return True
     for sign in signs[: 3 if len(figures) > 1 else 2]:
-        if sign(rows) != sign(figures):  # type: ignore[no-untyped-call]
-            return sign(rows)  # type: ignore[no-untyped-call]
+        if sign(rows) != sign(figures):
+            return sign(rows)
     if key(label) or len(figures) == 1:
         return False
     raise layout.table.refusal(
@@ -187,14 +198,14 @@ def _is_measured(layout: Layout, name: str) -> bool:
     """Whether the header may name another measurement, and the cells do not say otherwise."""
     look, kind = layout.look(name), measurement(name)
     if look == "signed" or _UNIT.search(name):
-        return look != "counts"
+        return look not in ("counts", "percent")
     if look == "counts" or look == "percent":
         rated = bool(_RATES & set(words(name))) and (look == "percent" or kind == "wholly")
         return (rated and kind is not None) or (is_adverse(name) and kind == "wholly")
     return kind is not None or ROLE_OF.get(key(name)) in ("trials", "assisted", "failures")
 
 
-def _holds_results(layout: Layout, name: str, looks: set[Look], worded: bool) -> bool:
+def _holds_results(layout: Layout, name: str, looks: set[Look], worded: int) -> bool:
     """Whether a spare column is a task or a policy. One that may or may not be is refused."""
     look, cells = layout.look(name), layout.sample(name)
     if is_index(layout, name) and (key(name) != "rank" or "whole" not in looks or cells[0] == "1"):
@@ -214,8 +225,11 @@ def _holds_results(layout: Layout, name: str, looks: set[Look], worded: bool) ->
             return not (measurement(name) or _UNIT.search(name))
         if len(layout.body) > 1 or measurement(name) or _UNIT.search(name) or " " in cells[0]:
             return False
-        raise _doubt(layout, name, f"holds {cells[0]!r}, where its neighbours hold results")
-    if worded and not says_success(name) and (is_stage(name) or _is_measured(layout, name)):
+        cause = f"the column {name!r} holds {cells[0][:40]!r}, where its neighbours hold results; "
+        raise layout.table.refusal(None, f"{cause}correct it, or say {option('ignore', name)}")
+    staged = worded > 1 and any(is_stage(word) for word in words(name))
+    beside = worded and (is_stage(name) or _is_measured(layout, name))
+    if (staged or beside) and not says_success(name) and (worded > 1 or len(words(name)) > 1):
         return False
     if not _is_measured(layout, name):
         return True
@@ -223,15 +237,12 @@ def _holds_results(layout: Layout, name: str, looks: set[Look], worded: bool) ->
     unlike = look not in looks and (look == "whole" or looks <= {"counts", "percent"})
     if look == "signed" or too_large or _UNIT.search(name) or (unlike and look != "counts"):
         return False
-    raise _doubt(layout, name, "may hold results or another measurement")
+    kept_as = "a task" if layout.shape == "task columns" else "a policy"
+    cause = f"the column {name!r} may hold results or another measurement; "
+    raise layout.table.refusal(None, cause + keep_or_ignore(name, kept_as))
 
 
 def _within(layout: Layout, name: str) -> bool:
     """Whether an empty column has figures to its left, as a task that was not run would."""
     before = layout.table.columns[: layout.table.place[name]]
     return any(layout.look(other) in FIGURES for other in before)
-
-
-def _doubt(layout: Layout, name: str, why: str) -> InputError:
-    kept_as = "a task" if layout.shape == "task columns" else "a policy"
-    return layout.table.refusal(None, f"the column {name!r} {why}; {keep_or_ignore(name, kept_as)}")
