@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-ALL = ["memory", "proving", "shapes", "commands", "reading"]
+ALL = ["memory", "proving", "shapes", "commands", "reading", "studies", "sharpness", "sequential"]
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ALL:

@@ -41,7 +41,7 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Design:
+class Setup:
     """Everything that a study's figures depend on."""
 
     claims: Mapping[str, Claim]
@@ -88,9 +88,9 @@ class _File(TypedDict):
     study: _Study
 
 
-def study_to_json(design: Design, found: Comparison | Replay) -> dict[str, object]:
+def study_to_json(setup: Setup, found: Comparison | Replay) -> dict[str, object]:
     """The one JSON form of a study, which its id is the digest of."""
-    return {"figures": figures_to_json(found)} | _design_to_json(design)
+    return {"figures": figures_to_json(found)} | _setup_to_json(setup)
 
 
 def figures_to_json(found: Comparison | Replay) -> Any:
@@ -132,8 +132,8 @@ def study_document(study: dict[str, object], checked: Checked) -> dict[str, obje
     return {"format": FORMAT, "id": digest(study), "checked": checked, "study": study}
 
 
-def read_study(path: Path, *, cited: str | None = None) -> tuple[str, Design, dict[str, Any]]:
-    """The id, the design and the stored figures of a study whose id is that of its content."""
+def read_study(path: Path, *, cited: str | None = None) -> tuple[str, Setup, dict[str, Any]]:
+    """The id, the setup and the stored figures of a study whose id is that of its content."""
     check_cited(cited)
     with opened(path, FORMAT, "compare") as data:
         stored = _schema().validate_python(data)
@@ -149,14 +149,14 @@ def read_study(path: Path, *, cited: str | None = None) -> tuple[str, Design, di
             )
             for entry in study["policies"]
         }
-        design = Design(immutabledict(claims), **settings)
-        if _design_to_json(design) != {key: study[key] for key in ("settings", "policies")}:
+        setup = Setup(immutabledict(claims), **settings)
+        if _setup_to_json(setup) != {key: study[key] for key in ("settings", "policies")}:
             raise InputError("it is not in the one form that a study has")
-    return stored["id"], design, study["figures"]
+    return stored["id"], setup, study["figures"]
 
 
 def check_figures(path: Path, stored: dict[str, Any], found: Comparison | Replay) -> None:
-    """Raise unless the stored figures are the very ones that the design gives."""
+    """Raise unless the stored figures are the very ones that the setup gives."""
     said: Any = stored
     own, place = figures_to_json(found), "figures"
     if canonical(said) == canonical(own):
@@ -174,14 +174,14 @@ def check_figures(path: Path, stored: dict[str, Any], found: Comparison | Replay
     )
 
 
-def _design_to_json(design: Design) -> dict[str, object]:
-    settings = {name: getattr(design, name) for name in _Settings.__annotations__}
-    settings["protocol"] = design.protocol and design.protocol.to_json()
+def _setup_to_json(setup: Setup) -> dict[str, object]:
+    settings = {name: getattr(setup, name) for name in _Settings.__annotations__}
+    settings["protocol"] = setup.protocol and setup.protocol.to_json()
     policies = [
         without_absent(
             name=name, first_trial_ids=first_trial_ids(claim.evaluation), claim=claim_to_json(claim)
         )
-        for name, claim in sorted(design.claims.items())
+        for name, claim in sorted(setup.claims.items())
     ]
     return {"settings": to_json(without_absent(**settings)), "policies": policies}
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from rungcheck.certificates.claiming import Number, PathLike, as_protocol
-from rungcheck.certificates.study_file import Design
+from rungcheck.certificates.study_file import Setup
 from rungcheck.model.claim import Claim
 from rungcheck.model.conformance import with_planned_families
 from rungcheck.model.errors import InputError, option
@@ -91,10 +91,10 @@ def run_study(
         }
         runs = {name: claim.evaluation for name, claim in claims.items()}
         require_trial_ids({name: run for name, run in runs.items() if id(run) not in built})
-        design = Design(claims, *settings, sequential, plan)
+        setup = Setup(claims, *settings, sequential, plan)
     else:
-        design = Design(_held_to(plan, claims) if plan else claims, *settings)
-    study = proved(lean, worked_out(design, advance), advance)
+        setup = Setup(_held_to(plan, claims) if plan else claims, *settings)
+    study = proved(lean, worked_out(setup, advance), advance)
     if output is None:
         return study
     study.save(output, force=force)

@@ -27,7 +27,7 @@ def export(certificate: PathLike, folder: PathLike, *, confidence: Number | None
         return project.export_theorems(
             folder, path, study.id, lambda level: [quote.theorem(level) for quote in quotes], titles
         )
-    runs = evaluations_of(study.design)
+    runs = evaluations_of(study.setup)
     return project.export_theorems(
         folder, path, study.id, lambda level: [replay_theorem(level, runs, study)]
     )

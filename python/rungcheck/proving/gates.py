@@ -44,14 +44,14 @@ def check_gates(lean: Lean, study: AnyStudy, gates: Gates | None) -> None:
     """Raise `VerificationError`, with every reason, unless each policy meets each requirement."""
     if gates is None:
         return
-    baseline = study.design.baseline
+    baseline = study.setup.baseline
     if not isinstance(study, Study) and (gates.no_regression or gates.within is not None):
         raise InputError(
             f"a test that stops early shows only which is better; use {option('require_better')}"
         )
     reasons = [
         f"for {name}, {reason}"
-        for name, claim in study.design.claims.items()
+        for name, claim in study.setup.claims.items()
         for reason in unfinished(claim.evaluation.caveats)
     ]
     if isinstance(study, Study):

@@ -12,7 +12,7 @@ from immutabledict import immutabledict
 from rungcheck.certificates.envelope import CITED_DIGITS, Checked, write_stored
 from rungcheck.certificates.signature import signer_of
 from rungcheck.certificates.study_file import (
-    Design,
+    Setup,
     check_figures,
     read_study,
     study_document,
@@ -22,6 +22,7 @@ from rungcheck.model.canonical import digest
 from rungcheck.model.display import Displayed
 from rungcheck.model.errors import InputError, listed
 from rungcheck.model.evaluation import Evaluation
+from rungcheck.model.exact import to_json
 from rungcheck.model.scorer import judge
 from rungcheck.proving.bounds import prove_comparison
 from rungcheck.proving.checking import prove_verdict
@@ -36,9 +37,9 @@ Progress: TypeAlias = Callable[[int, int], None] | None
 
 @dataclass(frozen=True, kw_only=True)
 class _Proved(Displayed):
-    """What a study adds to its figures: their design, and how this run checked them."""
+    """What a study adds to its figures: their setup, and how this run checked them."""
 
-    design: Design = field(repr=False)
+    setup: Setup = field(repr=False)
     level: Level
     axioms: tuple[str, ...] = ()
     lean: str | None = None
@@ -66,7 +67,7 @@ class _Proved(Displayed):
 
     def _json(self) -> dict[str, object]:
         assert isinstance(self, Comparison | Replay)
-        return study_to_json(self.design, self)
+        return study_to_json(self.setup, self)
 
     def _own_json(self) -> dict[str, object]:
         own: dict[str, object] = {"id": self.id, "signer": self.signer} if self.stored else {}
@@ -82,7 +83,7 @@ class _Proved(Displayed):
                 "attestations": claim.attestations.stated,
                 "leakage": claim.leakage and claim.leakage.to_json(),
             }
-            for name, claim in self.design.claims.items()
+            for name, claim in self.setup.claims.items()
         ]
         return own
 
@@ -102,61 +103,67 @@ class SequentialStudy(_Proved, Replay):
 
     def to_json(self) -> dict[str, object]:
         """The fields that `--json` prints."""
-        return self._own_json() | super().to_json()
+        means = {name: judge(claim).mean_rate for name, claim in self.setup.claims.items()}
+        order = sorted(means, key=lambda name: -means[name])
+        found = {own.name: getattr(self, own.name) for own in fields(Replay)} | {
+            "ranking": [{"policy": name, "mean_rate": means[name]} for name in order],
+            "pairs": [{"first": self.first, "second": self.second, "better": self.better}],
+        }
+        return self._own_json() | {name: to_json(value) for name, value in found.items()}
 
 
 AnyStudy: TypeAlias = Study | SequentialStudy
 
 
-def evaluations_of(design: Design) -> dict[str, Evaluation]:
+def evaluations_of(setup: Setup) -> dict[str, Evaluation]:
     """What is compared: in order of name, with one name for the same task in every policy."""
-    return matched({name: design.claims[name].evaluation for name in sorted(design.claims)})
+    return matched({name: setup.claims[name].evaluation for name in sorted(setup.claims)})
 
 
-def worked_out(design: Design, advance: Progress = None) -> AnyStudy:
+def worked_out(setup: Setup, advance: Progress = None) -> AnyStudy:
     """The study's figures in Python alone."""
-    design = replace(design, claims=immutabledict(sorted(design.claims.items())))
-    evaluations = evaluations_of(design)
-    if design.sequential is not None:
-        if design.baseline not in (None, *design.claims):
+    setup = replace(setup, claims=immutabledict(sorted(setup.claims.items())))
+    evaluations = evaluations_of(setup)
+    if setup.sequential is not None:
+        if setup.baseline not in (None, *setup.claims):
             raise InputError(
-                f"the baseline is one of {listed(list(design.claims))}, not {design.baseline!r}"
+                f"the baseline is one of {listed(list(setup.claims))}, not {setup.baseline!r}"
             )
-        rule = design.sequential, design.confidence, design.measure
-        if design.protocol:
-            replayed = replay_by_protocol(evaluations, design.protocol, *rule)
+        rule = setup.sequential, setup.confidence, setup.measure
+        if setup.protocol:
+            replayed = replay_by_protocol(evaluations, setup.protocol, *rule)
         else:
             replayed = replay(evaluations, *rule)
-        return SequentialStudy(**dict(_fields(replayed)), design=design, level="none")
+        return SequentialStudy(**dict(_fields(replayed)), setup=setup, level="none")
     compared = compare_evaluations(
         evaluations,
-        design.confidence,
-        paired=design.paired,
-        common_tasks=design.common_tasks,
-        baseline=design.baseline,
-        measure=design.measure,
+        setup.confidence,
+        paired=setup.paired,
+        common_tasks=setup.common_tasks,
+        baseline=setup.baseline,
+        measure=setup.measure,
         advance=advance,
     )
-    return Study(**dict(_fields(compared)), design=design, level="none")
+    return Study(**dict(_fields(compared)), setup=setup, level="none")
 
 
 def proved(lean: Lean, study: AnyStudy, advance: Progress = None) -> AnyStudy:
     """The study once the kernel has proved each policy's verdict and every figure."""
     if not lean.proves:
         return study
-    axioms = [prove_verdict(lean, judge(claim)) for claim in study.design.claims.values()]
+    axioms = [prove_verdict(lean, judge(claim)) for claim in study.setup.claims.values()]
     if isinstance(study, Study):
         prove_comparison(lean, study, advance)
     else:
-        prove_replay(lean, evaluations_of(study.design), study)
+        prove_replay(lean, evaluations_of(study.setup), study)
     return replace(study, level=lean.level, axioms=axioms[0], lean=lean.library.toolchain.build)
 
 
 def opened_study(path: Path, cited: str | None = None, advance: Progress = None) -> AnyStudy:
     """A stored study whose id and figures are what its claims and settings give."""
-    _, design, figures = read_study(path, cited=cited)
+    _, setup, figures = read_study(path, cited=cited)
     try:
-        study = worked_out(design, advance)
+        study = worked_out(setup, advance)
     except InputError as error:
         raise InputError(f"{path} is not a usable certificate: {error}") from None
     check_figures(path, figures, study)

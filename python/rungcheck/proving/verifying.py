@@ -66,7 +66,7 @@ def verify_file(
         verified = replace(certify_score(lean, score, actual_id), signed=signers is not None)
     for claim in claims_of(verified):
         if protocol is not None:
-            held = claim.protocol if isinstance(verified, Certificate) else verified.design.protocol
+            held = claim.protocol if isinstance(verified, Certificate) else verified.setup.protocol
             _check_protocol(path, held or claim.protocol, as_protocol(protocol))
         if training is not None:
             _check_training(path, claim, training)
@@ -78,7 +78,7 @@ def claims_of(verified: Verified) -> list[Claim]:
     """A certificate's one claim, or each of a study's."""
     if isinstance(verified, Certificate):
         return [verified.score.claim]
-    return list(verified.design.claims.values())
+    return list(verified.setup.claims.values())
 
 
 def check_requirements(verified: Verified, rung: int | None, bars: bool) -> None:
@@ -86,7 +86,7 @@ def check_requirements(verified: Verified, rung: int | None, bars: bool) -> None
     if isinstance(verified, Certificate):
         verified.score.require(rung, bars)
     elif bars or rung is not None:
-        for name, claim in verified.design.claims.items():
+        for name, claim in verified.setup.claims.items():
             try:
                 judge(claim).require(rung, bars)
             except VerificationError as error:
@@ -109,7 +109,7 @@ def refuse_other_settings(path: Path, study: AnyStudy, asked: AnalysisOptions) -
     if "confidence" in given:
         given["confidence"] = read_confidence(given["confidence"])
     for keyword, value in given.items():
-        if value != getattr(study.design, keyword, None):
+        if value != getattr(study.setup, keyword, None):
             raise InputError(
                 f"{path} is a study, which fixes its settings; leave {option(keyword, None)} out"
             )

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rungcheck.certificates.study_file import Design
+from rungcheck.certificates.study_file import Setup
 from rungcheck.model.claim import Claim
 from rungcheck.model.errors import InputError, option
 from rungcheck.proving.certificate import Certificate
@@ -32,9 +32,9 @@ class Board:
     def claims(self) -> Mapping[str, Claim]:
         """Each policy's claim: best first if they are ranked, and otherwise by name."""
         if isinstance(self.study, Study):
-            return {p.policy: self.study.design.claims[p.policy] for p in self.study.ranking}
+            return {p.policy: self.study.setup.claims[p.policy] for p in self.study.ranking}
         if self.study:
-            return self.study.design.claims
+            return self.study.setup.claims
         return {own.policy: own.certificate.score.claim for own in self.citations}
 
     @property
@@ -101,18 +101,18 @@ def board_of(
         if not isinstance(study, Certificate):
             if len(verified) > 1:
                 raise InputError(f"{path} is a study, which is a whole report; give it by itself")
-            if baseline not in (None, study.design.baseline):
+            if baseline not in (None, study.setup.baseline):
                 raise InputError(f"{path} is a study, which fixes its own baseline; leave it out")
             return Board((), study, path)
     citations = _citations([(path, own) for path, own in verified if isinstance(own, Certificate)])
     scores = {citation.policy: citation.certificate.score for citation in citations}
     level = max(score.bounds.level for score in scores.values() if score.bounds)
     claims = {name: score.claim for name, score in scores.items()}
-    design = Design(claims, level, citations[0].certificate.score.measure, baseline=baseline)
+    setup = Setup(claims, level, citations[0].certificate.score.measure, baseline=baseline)
     if compare and 2 <= len(citations) <= MAX_POLICIES:
-        ran = {tuple(task.name for task in own.tasks) for own in evaluations_of(design).values()}
+        ran = {tuple(task.name for task in own.tasks) for own in evaluations_of(setup).values()}
         if len(ran) == 1 and () not in ran:
-            study = proved(lean, worked_out(design))
+            study = proved(lean, worked_out(setup))
             order = list(Board((), study).claims)
             return Board(sorted(citations, key=lambda own: order.index(own.policy)), study)
     if compare and baseline is not None:

@@ -41,7 +41,7 @@ _GREEK = "αβγδεζηθικμνξπρστυφχψω"
 LATEX_MACRO = (
     r"\providecommand{\rungcheckchar}[2]{\ifdefined\Umathcode "
     r"\ifdefined\CJKsymbol #1\else \iffontchar\font`#1 #1\else [U+#2]\fi\fi "
-    r"\else [U+#2]\fi}"
+    r"\else [U+#2]\allowbreak\fi}"
 )
 """Sets a character where the engine and font have it, and otherwise prints its code point."""
 

@@ -44,7 +44,7 @@ def folder_files(lean: Lean, board: Board, signers: Path | None) -> dict[str, by
         ]
         board = replace(board, citations=citations)
     protocols = [claim.protocol for claim in board.claims.values()]
-    protocols += [board.study.design.protocol] if board.study else []
+    protocols += [board.study.setup.protocol] if board.study else []
     for key, protocol in (plans := {own.digest: own for own in protocols if own}).items():
         name = "protocol.toml" if len(plans) == 1 else f"protocol-{key[:12]}.toml"
         stored[name] = protocol_toml(protocol).encode()

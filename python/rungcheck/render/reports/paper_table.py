@@ -13,7 +13,7 @@ from rungcheck.proving.study import Study, evaluations_of
 from rungcheck.render.reports.board import Board
 from rungcheck.render.wording.flags import flags, how_checked
 from rungcheck.render.wording.labels import short_labels
-from rungcheck.render.wording.verdict import size_text
+from rungcheck.render.wording.sections import counted
 
 _MOST_COLUMNS = 8
 Interval = tuple[Fraction, Fraction]
@@ -82,7 +82,7 @@ def paper_table(board: Board) -> PaperTable:
     if isinstance(study, Study):
         evaluations = study.evaluations
     elif study:
-        evaluations = evaluations_of(study.design)
+        evaluations = evaluations_of(study.setup)
     else:
         evaluations = {name: claim.evaluation for name, claim in board.claims.items()}
     runs = [evaluations[name] for name in names]
@@ -128,15 +128,14 @@ def paper_table(board: Board) -> PaperTable:
 
 
 def sizes(runs: list[Evaluation]) -> str:
-    """How large the evaluations are, such as `40 tasks and 2,000 trials each`."""
-    each = sorted({(len(run.tasks), sum(task.trials for task in run.tasks)) for run in runs})
-    if len(each) == 1:
-        return size_text(*each[0]) + " each" * (len(runs) > 1)
-    tasks, trials = (
-        " to ".join(f"{end:,}" for end in sorted({min(counts), max(counts)}))
-        for counts in zip(*each, strict=True)
-    )
-    return f"{tasks} task{'s' * (tasks != '1')} and {trials} trials each"
+    """How large the evaluations are, such as `40 tasks of 50 trials each`."""
+
+    def span(counts: set[int], noun: str) -> str:
+        return f"{min(counts):,} to " * (len(counts) > 1) + counted(max(counts), noun)
+
+    tasks = span({len(run.tasks) for run in runs}, "task")
+    each = {task.trials for run in runs for task in run.tasks} or {0}
+    return f"{tasks} of {span(each, 'trial')}" + " each" * (tasks != "1 task")
 
 
 def _mean(run: Evaluation, measure: Measure) -> Fraction:
@@ -187,10 +186,16 @@ def _finished(column: Column, places: int, ranked: bool) -> Column:
     return Column(column.title, tuple(cells))
 
 
+def _succeeds_by_full_score(run: Evaluation) -> bool:
+    return all(task.scores and task.scores.count(1) == task.successes for task in run.tasks)
+
+
 def _caption(board: Board, table: PaperTable, runs: list[Evaluation], alike: bool) -> str:
     study, cells = board.study, [cell for column in table.columns for cell in column.cells]
     what = "Scores" if table.measure == "score" else "Success rates"
     sentences = [f"{what} in percent, as means over tasks, on {sizes(runs)}."]
+    if len(table.means) > 1 and all(map(_succeeds_by_full_score, runs)):
+        sentences.append("Only a full score is a success.")
     if table.confidence:
         sentences.append(
             f"Brackets are {exact_percent(table.confidence)} confidence intervals, each on its own."

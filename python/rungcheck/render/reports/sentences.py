@@ -64,7 +64,7 @@ def _difference(study: Study, pair: Pair) -> str:
     figures = (
         f"{points(gap.estimate)} points, {exact_percent(study.confidence)} interval "
         f"{gap_text(gap.lower, gap.upper)}, p = {p_text(gap.p_value)}"
-    )
+    ).replace("= <", "<")
     if pair.better is None:
         return (
             f"{pair.first} and {pair.second} are not distinguishable ({figures}): "

@@ -18,7 +18,7 @@ MOST_LISTED_PAIRS = 15
 
 def study_sections(study: AnyStudy) -> list[Section]:
     """What the study shows, its caveats, the figures behind it, and any id."""
-    context = (*flag_lines_of(study.design.claims), *_readings(study))
+    context = (*flag_lines_of(study.setup.claims), *_readings(study))
     if isinstance(study, Study):
         sections = [
             Section(conclusion(study), (_ranking(study), *_about_ranking(study), *context)),
@@ -79,7 +79,9 @@ def gap_text(lower: Fraction, upper: Fraction) -> str:
 
 def p_text(p_value: Fraction) -> str:
     """A p-value, rounded up to two digits that matter."""
-    places = next((places for places in range(2, 6) if p_value * 10**places >= 10), 6)
+    if p_value < Fraction(1, 10_000):
+        return "< 0.0001"
+    places = next(places for places in range(2, 6) if p_value * 10**places >= 10)
     return decimal_text(p_value, places, up=True)
 
 
@@ -92,8 +94,8 @@ def assumptions(study: Study) -> str:
         f"Differences are between true means on these tasks ({methods}), and assume that {units} "
         "are independent and that their number was fixed beforehand.",
         "Trials are paired." if study.paired else "Trials are not paired.",
-        f"They hold for all {len(pairs)} pairs at once (Bonferroni), and the p-values allow for "
-        "that." * (len(pairs) > 1),
+        "They hold for all pairs at once (Bonferroni), and the p-values allow for that."
+        * (len(pairs) > 1),
         f"Left out, as not common to all: {counted(left_out, 'trial')}." * bool(left_out),
     ]
     return " ".join(filter(None, notes))
@@ -151,7 +153,7 @@ def _about_ranking(study: Study) -> Iterator[str]:
 
 
 def _readings(study: AnyStudy) -> Iterator[str]:
-    evaluations = [claim.evaluation for claim in study.design.claims.values()]
+    evaluations = [claim.evaluation for claim in study.setup.claims.values()]
     yield from dict.fromkeys(f"Read: {own.reading}." for own in evaluations if own.reading)
     yield from dict.fromkeys(f"Note: {note}" for own in evaluations for note in own.notes)
 
