@@ -19,7 +19,7 @@ BLOCK = app("Rungcheck.Block")
 
 # The kernel copies a block to read one result of it, and recurses once for each result of a run.
 _READ_BITS = 4096
-_RUN = 64
+_RUN = 128
 # It also keeps about 60 copies of the lanes for each different value that it finds among them.
 _SORTED_BYTES = 2**28 // 60
 
@@ -126,9 +126,10 @@ def _parts(runs: Sequence[Run]) -> Iterator[Term]:
     sides = [[run.results for run in runs], [run.partner for run in runs if run.partner]]
     labels = [label for run in runs for label in run.clusters or ()]
     blocks = _rate_blocks if isinstance(model.results, Rates) else _trial_blocks
+    stride = _RUN if isinstance(model.results, Rates) else model.results[0]
     start = 0
     for results, size in blocks([side for side in sides if side], bool(labels)):
-        tree = _clusters(labels[start : start + size]) if labels else None
+        tree = _clusters(labels[start : start + size], stride) if labels else None
         clusters = option(own("Clusters"), tree)
         yield own("Part.mk", results, ratio(model.weight), model.second, clusters)
         start += size
@@ -157,23 +158,25 @@ def _rate_blocks(sides: Sequence[Sequence[Results]], read: bool) -> Iterator[tup
         yield own("Results.pairedRates" if len(sides) > 1 else "Results.rates", *blocks), len(some)
 
 
-def _clusters(labels: Sequence[int], base: int = 0) -> Term:
-    """Lean's `Clusters` for these labels, less `base`."""
-    least = min(labels)
-    if len(labels) <= _RUN and max(labels) == least:
+def _clusters(labels: Sequence[int], stride: int, base: int = 0) -> Term:
+    """Lean's `Clusters` for these labels, less `base`. No leaf spans two of each `stride`."""
+    least, size = min(labels), len(labels)
+    if size <= stride and max(labels) == least:
         tree = own("Clusters.zero")
+    elif size <= _RUN and labels == list(range(least, least + size)):
+        tree = own("Clusters.each")
     else:
-        half = _middle(labels)
-        sides = _clusters(labels[:half], least), _clusters(labels[half:], least)
+        half = (size // stride + 1) // 2 * stride if size > stride else _middle(labels)
+        sides = _clusters(labels[:half], stride, least), _clusters(labels[half:], stride, least)
         tree = own("Clusters.split", half, *sides)
     return own("Clusters.plus", least - base, tree) if least > base else tree
 
 
 def _middle(labels: Sequence[int]) -> int:
-    """A place near the middle, between two clusters if there is one."""
+    """The place nearest the middle that is between two clusters."""
     half = len(labels) // 2
-    near = (half + side * step for step in range(min(half, _RUN)) for side in (1, -1))
-    return next((j for j in near if labels[j - 1] != labels[j]), half)
+    near = (half + side * step for step in range(half + 1) for side in (-1, 1))
+    return next(j for j in near if 0 < j < len(labels) and labels[j - 1] != labels[j])
 
 
 def _layout(runs: Sequence[Run], different: int) -> tuple[int, int, int]:

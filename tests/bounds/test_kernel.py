@@ -191,3 +191,10 @@ def test_each_figure_of_a_difference_is_in_the_theorem(lean, paired):
     }.items():
         with pytest.raises(InternalError):
             prove_difference(lean, a, b, replace(found, **{name: moved}))
+
+
+def test_too_many_pieces_of_clusters_are_refused(lean):
+    """The kernel is not started on trials whose clusters it could not hold."""
+    score = bounded(logged(task("t", "10" * 100_001, "ab" * 100_001)))
+    with pytest.raises(rungcheck.InputError, match="200,002 scores or stretches"):
+        prove_confidence(lean, score)

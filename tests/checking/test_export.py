@@ -2,11 +2,16 @@
 
 import json
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 import rungcheck
+from bounds import logs
+from rungcheck.proving.bounds import comparison_theorems
+from rungcheck.proving.export import export, export_theorems
+from rungcheck.statistics.comparison import compare_evaluations
 from rungcheck_bridge.mathlib import remembered_mathlib
 from rungcheck_bridge.toolchain import find_toolchain
 from synthetic import ATTEST_ALL, EXAMPLE, RIVAL, logged, tamper
@@ -68,3 +73,33 @@ def test_export_refuses_a_forgery_and_a_used_folder(cli):
     with pytest.raises(rungcheck.VerificationError):
         rungcheck.export("c.json", "project")
     assert [path.name for path in Path().iterdir()] == ["c.json"]
+
+
+def test_bounds_build_and_an_edited_one_does_not(cli, core, level):
+    """They are about the verdict's own `data`. Scores, clusters and differences build too."""
+    cli("certify", EXAMPLE, "-o", "c.json")
+    export("c.json", "project", confidence="95%")
+    figures = Path("project", "Figures.lean" if level == "core" else "spec/SpecFigures.lean")
+    text = figures.read_text()
+    assert "(Bounds.overTasks data false)" in text
+    assert json.loads(Path("project/figures.json").read_text())["figures_1"] == "the mean"
+    run = lake_build(Path("project"), level)
+    assert run.returncode == 0, run.stdout + run.stderr
+    figures.write_text(text.replace("false 8830", "false 8831"))
+    assert lake_build(Path("project"), level).returncode != 0
+
+    grades = {"a": ["1", "1/2", "1", "3/4"] * 5, "b": ["0", "1/4", "1", "0"] * 5}
+    runs = {name: logs.logged(logs.scored("t", own)) for name, own in grades.items()}
+    runs["c"] = logs.logged(logs.scored("t", grades["a"], clusters=[j // 2 for j in range(20)]))
+    compared = [
+        compare_evaluations(runs, logs.LEVEL, paired=paired, common_tasks=False, measure=measure)
+        for paired, measure in product((False, True), ("success", "score"))
+    ]
+
+    def theorems(level):
+        return [theorem for own in compared for theorem in comparison_theorems(own, level)]
+
+    export_theorems("study", "c.json", "id", theorems)
+    figures.write_bytes(Path("study", *figures.parts[1:]).read_bytes())
+    run = lake_build(Path("project"), level)
+    assert run.returncode == 0, run.stdout + run.stderr

@@ -20,7 +20,8 @@ variable {Ω τ ι β : Type}
 
 /-- Units that each succeed with chance at most `p` have at most the binomial's tail. -/
 theorem chance_le_tail_of_each {law : ι → Law β} {units : List ι} {success : ι → β → Bool} {p : ℝ}
-    (nonneg : 0 ≤ p) (le_one : p ≤ 1) (rate : ∀ i ∈ units, (law i).chance (success i ·) ≤ p) (k : ℕ) :
+    (nonneg : 0 ≤ p) (le_one : p ≤ 1) (rate : ∀ i ∈ units, (law i).chance (success i ·) ≤ p)
+      (k : ℕ) :
     (independent law units).chance (fun sample => k ≤ sample.countP fun d => success d.1 d.2) ≤
       tail p units.length k := by
   induction units generalizing k with
@@ -94,7 +95,8 @@ theorem Tallies.successes_eq (h : e.Tallies t scale ω) : t.successes = e.succes
 /-- What the checker has tested when it finds a count rare at a rate above the mean. -/
 theorem Tallies.of_rareCount (h : e.Tallies t scale ω) {α : Ratio} {up down a b : ℕ}
     (rare : rareCount t α up down a b) (above : e.mean < a / b) :
-    (∃ size, ∀ u ∈ e.units, e.size u = size) ∧ a ≤ b ∧ tail e.mean #e.units (e.successes ω) ≤ α := by
+    (∃ size, ∀ u ∈ e.units, e.size u = size) ∧ a ≤ b ∧ tail e.mean #e.units (e.successes ω) ≤
+      α := by
   simp only [rareCount, Bool.and_eq_true, Nat.ble_eq, Nat.beq_eq, h.size_eq, h.successes_eq] at rare
   obtain ⟨⟨⟨level, small⟩, le⟩, rare⟩ := rare
   have pos : a ≠ 0 := fun zero => e.mean_nonneg.not_gt (by simpa [zero] using above)
@@ -160,14 +162,16 @@ theorem pooled_covers (e : Experiment Ω τ) {α : ℝ} (hα : 0 ≤ α) :
   refine le_trans ?_ rare
   rw [← e.units.length_toList] at guard ⊢
   rw [e.chance_successes]
-  refine chance_le_tail (success := fun u ω => e.full u (e.part ω u)) e.mean_nonneg e.mean_le_one ?_ guard
+  refine chance_le_tail (success := fun u ω =>
+    e.full u (e.part ω u)) e.mean_nonneg e.mean_le_one ?_ guard
   rw [sum_map_toList, length_toList]
   obtain none | ⟨v, hv⟩ := e.units.eq_empty_or_nonempty
   · simp [none]
   refine le_of_mul_le_mul_left ?_ (level v hv ▸ e.size_pos_iff.mpr hv)
   rw [← sum_const_mul]
   refine (sum_le_sum fun u mem => level u mem ▸ e.size_mul_chance_le u).trans_eq ?_
-  rw [e.sum_expect_part, sum_congr rfl fun u mem => congrArg _ (level u mem), sum_const, nsmul_eq_mul]
+  rw [e.sum_expect_part, sum_congr rfl fun u mem =>
+    congrArg _ (level u mem), sum_const, nsmul_eq_mul]
   ring1
 
 end Rungcheck.Bounds

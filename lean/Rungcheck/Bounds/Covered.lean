@@ -73,7 +73,8 @@ theorem covers (method : Method) (difference : Bool) (tried : Ratio) :
     have le : tried.num ≤ tried.den := Nat.le_of_ble_eq_true (Bool.and_eq_true_iff.mp accepts).1
     have above : tried * (if upper then 1 - e.mean else e.mean) * s.span <
         s.excluded ⟨risk, upper, figure⟩ := by
-      refine lt_of_le_of_lt (mul_le_mul_of_nonneg_right ?_ s.span.cast_nonneg) (lt_excluded (s := s) wrong)
+      refine lt_of_le_of_lt (mul_le_mul_of_nonneg_right ?_ s.span.cast_nonneg)
+        (lt_excluded (s := s) wrong)
       have := sub_nonneg.mpr (Ratio.le_one le)
       split <;> nlinarith
     have pos : s.excluded ⟨risk, upper, figure⟩ ≠ 0 := fun zero => by
@@ -107,7 +108,8 @@ theorem covers (method : Method) (difference : Bool) (tried : Ratio) :
 
 /-- **A p-value** is twice a risk at which the checker rules out a difference of 0, on either side.
 If the true means are equal, it is β or less with chance at most β. -/
-theorem p_value_valid {e : Experiment Ω τ} {method : Method} (suits : e.Suits method) {tried : Ratio}
+theorem p_value_valid {e : Experiment Ω τ} {method : Method} (suits : e.Suits method) {tried :
+    Ratio}
     {untried β : ℝ} (nonneg : 0 ≤ untried) (le_one : untried ≤ 1) (hβ : 0 ≤ β)
     (equal : e.truth true tried untried = 0) :
     e.law.chance (fun ω => ∃ parts upper, ∃ risk : Ratio, 2 * risk ≤ β ∧ e.Shows parts ω ∧

@@ -29,9 +29,11 @@ theorem exists_mean {X : Ω → Trial trials → Bool} (free : Independent law X
     ∃ e : Experiment Ω (Trial trials), e.law = law ∧ e.mean = (∑ i, rate i) / n ∧
       ((∀ i j, rate i = rate j) → e.Suits .binomial) ∧
       ∀ ω data, Records data (evaluation (X ω)) → e.Shows (overTasks data) ω := by
-  refine ⟨ofTrials free _ (fun _ => false) (fun _ x => x.toNat) weight_pos fun _ => toNat_mem, rfl, ?_,
+  refine ⟨ofTrials free _ (fun _ => false) (fun _ x => x.toNat) weight_pos fun _ =>
+    toNat_mem, rfl, ?_,
     fun same s _ t _ => ?_, fun ω data records => shows_of_sum fun f => ?_⟩
-  · simp only [Experiment.mean, ofTrials, expect_toNat, chance, sum_weighted tried, sum_weights tried]
+  · simp only [Experiment.mean, ofTrials, expect_toNat, chance, sum_weighted tried,
+      sum_weights tried]
   · simp only [ofTrials, expect_toNat, chance, same s.1 t.1]
   · simpa [ofTrials] using sum_overTasks records false f
 
@@ -79,7 +81,8 @@ theorem exists_paired {X : Ω → Trial trials → Bool × Bool} (free : Indepen
       2 * e.mean - 1 = (∑ i, rate i) / n - (∑ i, rate' i) / n ∧
       ∀ ω pairs, (∀ p ∈ overPairs pairs, p.results.wellFormed) →
         Records (pairs.map Prod.fst) (evaluation fun t => (X ω t).1) →
-        Records (pairs.map Prod.snd) (evaluation fun t => (X ω t).2) → e.Shows (overPairs pairs) ω := by
+        Records (pairs.map Prod.snd) (evaluation fun t => (X ω t).2) →
+          e.Shows (overPairs pairs) ω := by
   have worth (x y : Bool) : ((x.toNat + 1 - y.toNat : ℕ) : ℝ) / 2 =
       1 / 2 + (1 / 2 * x.toNat + -(1 / 2) * y.toNat) := by cases x <;> cases y <;> norm_num
   refine ⟨ofTrials free _ (fun _ => false) (fun _ x => ((x.1.toNat + 1 - x.2.toNat : ℕ) : ℝ) / 2)

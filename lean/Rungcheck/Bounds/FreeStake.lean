@@ -83,7 +83,8 @@ private theorem WinsAt.between {ω : Ω} {α s sum low high middle : ℝ} (hs : 
       constructor <;> linarith [left.1 u mem, right.1 u mem, mul_nonneg hs (nonneg u)]
   refine ⟨fun u mem => by linarith [(ends (fun _ => 0) fun _ => le_rfl).1 u mem], ?_⟩
   obtain le | le := (ends _ (ownAdds_nonneg e ω)).2 <;> simp only [line] at le
-  exacts [left.2.trans (mul_le_mul_of_nonneg_left le hα), right.2.trans (mul_le_mul_of_nonneg_left le hα)]
+  exacts [left.2.trans (mul_le_mul_of_nonneg_left le hα),
+    right.2.trans (mul_le_mul_of_nonneg_left le hα)]
 
 private theorem winsAt_of_rich (apart : Disjoint (e.side false).units (e.side true).units) {ω : Ω}
     {first second : Tally} {scale : ℝ} (h₁ : (e.side false).Tallies first scale ω)
@@ -115,7 +116,8 @@ private theorem chance_winsAt_le (apart : Disjoint (e.side false).units (e.side 
     (U := (e.side false).units ∪ (e.side true).units)
     (c := centre e (e.side false).mean (e.side true).mean)
     (e.independent.map (ownAdds e) fun x y u same => by
-      rw [ownAdds, ownAdds, (e.side true).adds_congr x y u same, (e.side false).adds_congr x y u same])
+      rw [ownAdds, ownAdds, (e.side true).adds_congr x y u same,
+        (e.side false).adds_congr x y u same])
     (ownAdds_nonneg e) (le_of_eq ?_) hα)
   · rintro ω ⟨s, first, hs, le, payable, won⟩
     refine wins_lower hs hα (ownAdds_nonneg e ω) (fun u _ => ?_) payable won
@@ -134,7 +136,8 @@ private theorem chance_winsAt_le (apart : Disjoint (e.side false).units (e.side 
 /-- The bet has the risk that the range leaves. -/
 private theorem of_winsCentred {first second β risk bet range sum b}
     (won : winsCentred first second β risk bet range sum b) : 0 < β.den * risk.den ∧
-      ((⟨β.num * risk.den - risk.num * β.den * 2, β.den * risk.den⟩ : Ratio) : ℝ) = β - 2 * risk := by
+      ((⟨β.num * risk.den - risk.num * β.den * 2, β.den * risk.den⟩ : Ratio) : ℝ) =
+        β - 2 * risk := by
   simp only [winsCentred, Bool.and_eq_true, Nat.ble_eq] at won
   have den : 0 < β.den * risk.den := won.1.1.1.1.1.2
   have num : 0 < β.num * risk.den - risk.num * β.den * 2 := won.1.1.1.1.2
@@ -149,7 +152,8 @@ private theorem of_winsCentred {first second β risk bet range sum b}
 
 /-- A wrong bound needs the range to miss the second policy's mean, or the bet to win there. -/
 theorem winsCentred_covers {risk : Ratio} (suits : e.Suits (.centred risk)) {α : ℝ}
-    (hα : 0 ≤ α) : e.law.chance (fun ω => ∃ β : Ratio, β ≤ α ∧ ∃ first second scale bet range, ∃ a b : ℕ,
+    (hα : 0 ≤ α) : e.law.chance (fun ω => ∃ β :
+      Ratio, β ≤ α ∧ ∃ first second scale bet range, ∃ a b : ℕ,
       (e.side false).Tallies first scale ω ∧ (e.side true).Tallies second scale ω ∧
       winsCentred first second β risk bet range (a + a) b ∧ e.mean < a / b) ≤ α := by
   have apart : Disjoint (e.side false).units (e.side true).units := by

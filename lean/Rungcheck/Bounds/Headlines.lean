@@ -122,7 +122,8 @@ each other in any way. -/
 theorem paired_covers {law : Law (Trial trials → Bool × Bool)} (free : Independent law id id)
     (first : ∀ t, law.chance (fun outcome => (outcome t).1) = rate t.1)
     (second : ∀ t, law.chance (fun outcome => (outcome t).2) = rate' t.1) (some : 0 < n)
-    (tried : ∀ i, 0 < trials i) (α : Ratio) (upper : Bool) : law.chance (fun outcome => ∃ pairs figure,
+    (tried : ∀ i, 0 < trials i) (α : Ratio) (upper : Bool) :
+      law.chance (fun outcome => ∃ pairs figure,
       Records (pairs.map Prod.fst) (evaluation fun t => (outcome t).1) ∧
       Records (pairs.map Prod.snd) (evaluation fun t => (outcome t).2) ∧
       Proves (overPairs pairs) .freeStake true ⟨α, upper, figure⟩ ∧

@@ -102,7 +102,8 @@ theorem bag_sortLanes (hleaf : ∀ n v, (leaf n v).bag = n • g v) {ones top fu
       rw [hleaf, ← all, ← sum_const]
       exact sum_congr rfl fun i mem => congrArg g (by have := (mem_filter.mp mem).2; omega)
     · obtain ⟨left, right⟩ := Tally.sound_both.mp sound
-      rw [Tally.bag, ih _ _ left, ih _ _ right, ← sum_union (disjoint_filter.mpr fun _ _ _ => by omega)]
+      rw [Tally.bag, ih _ _ left, ih _ _ right,
+        ← sum_union (disjoint_filter.mpr fun _ _ _ => by omega)]
       exact sum_congr (by ext; simp only [mem_union, mem_filter, mem_range]; omega) fun _ _ => rfl
 
 theorem lane_mod (x : ℕ) {i : ℕ} (lt : i < m) : lane w (x % 2 ^ (w * m)) i = lane w x i := by
@@ -122,7 +123,8 @@ theorem bag_tallyLanes (hleaf : ∀ n v, (leaf n v).bag = n • g v) (depth chun
           (tallyLanes leaf depth chunk fuel (m - m / 2) (x >>> (power depth * (m / 2)))))
         (.given (b.uses (b.width - 1) && (m + 1).ble (power (b.width - 1)))
           (sortLanes leaf b.ones (power (b.width - 1))
-            (power (b.width - 1) + power (b.width - 1) - 1) x (m + 1) 0 (power (b.width - 1)))) := rfl
+            (power (b.width - 1) + power (b.width - 1) - 1) x (m + 1) 0
+              (power (b.width - 1)))) := rfl
     rw [step, bool_rec_eq] at sound ⊢
     split_ifs at sound ⊢
     · obtain ⟨tests, sound, same⟩ := Tally.of_given sound
@@ -154,7 +156,8 @@ theorem sum_range_mul {M : Type} [AddCommMonoid M] (F : ℕ → ℕ → M) (m n 
     rw [Nat.succ_mul, sum_range_add, ih, sum_range_succ]
     refine congrArg _ (sum_congr rfl fun j mem => ?_)
     have lt := mem_range.mp mem
-    rw [Nat.mul_add_mod_of_lt lt, mul_comm, Nat.mul_add_div (by omega), Nat.div_eq_of_lt lt, add_zero]
+    rw [Nat.mul_add_mod_of_lt lt, mul_comm, Nat.mul_add_div (by omega), Nat.div_eq_of_lt lt,
+      add_zero]
 
 theorem sum_row_trial {r : Row} (le : r.successes ≤ r.trials) :
     ∑ j ∈ range r.trials, r.trial j = r.successes := by
@@ -172,13 +175,16 @@ theorem sum_trial {b : Block} (h : b.Sound) :
   rw [← Block.trials_row i]
   exact sum_row_trial ((Block.trials_row i).symm ▸ h.count_le i (mem_range.mp mem))
 
+theorem trials_le_width {b : Block} (formed : b.wellFormed) (logged : b.logged) :
+    b.trials ≤ 2 ^ b.depth := by
+  simp only [Block.wellFormed, logged, Bool.and_eq_true, Nat.ble_eq, Block.width_eq] at formed
+  exact formed.2.1
+
 /-- A logged block's trial is one of its bits. -/
 theorem trial_eq_testBit {b : Block} (formed : b.wellFormed) (logged : b.logged) {c : ℕ}
     (lt : c < b.tasks * b.trials) :
     b.trial c = (b.lanes.testBit (2 ^ b.depth * (c / b.trials) + c % b.trials)).toNat := by
-  have fits : b.trials ≤ 2 ^ b.depth := by
-    simp only [Block.wellFormed, logged, Bool.and_eq_true, Nat.ble_eq, Block.width_eq] at formed
-    exact formed.2.1
+  have fits := trials_le_width formed logged
   have := Nat.mod_lt c (Nat.pos_of_mul_pos_left (Nat.zero_lt_of_lt lt))
   simp only [Block.trial, Block.row, logged, if_true, Row.trial]
   rw [testBit_lane _ _ (by omega)]
@@ -197,7 +203,8 @@ theorem of_alike {a b : Block} (h : alike a b) : Alike a b := by
 
 /-- Results of 0, 1 or 2 points, counted. -/
 private theorem sum_three (points : ℕ → ℕ) (le : ∀ c, points c ≤ 2) (n : ℕ) {zeros twos : ℕ}
-    (hzeros : ∑ c ∈ range n, (1 - points c) = zeros) (htwos : ∑ c ∈ range n, (points c - 1) = twos) :
+    (hzeros : ∑ c ∈ range n, (1 - points c) = zeros) (htwos :
+      ∑ c ∈ range n, (points c - 1) = twos) :
     ∑ c ∈ range n, g (points c) = (n - (twos + zeros)) • g 1 + (twos • g 2 + zeros • g 0) := by
   have all : ∑ c ∈ range n, points c % 2 + (twos + zeros) = n := by
     rw [← hzeros, ← htwos, ← sum_add_distrib, ← sum_add_distrib,
@@ -209,7 +216,57 @@ private theorem sum_three (points : ℕ → ℕ) (le : ∀ c, points c ≤ 2) (n
   obtain h | h | h : points c = 0 ∨ points c = 1 ∨ points c = 2 := by have := le c; omega
   all_goals simp [h, one_nsmul]
 
+theorem sum_sub {T : Finset ℕ} {x y : ℕ → ℕ} (le : ∀ j ∈ T, y j ≤ x j) :
+    ∑ j ∈ T, (x j - y j) = ∑ j ∈ T, x j - ∑ j ∈ T, y j :=
+  Nat.eq_sub_of_add_eq (sum_add_distrib.symm.trans
+    (sum_congr rfl fun j mem => Nat.sub_add_cancel (le j mem)))
+
+theorem sumRun_eq (value : ℕ → ℕ) (start size : ℕ) :
+    sumRun value start size = ∑ j ∈ range size, value (start + j) := by
+  induction size with
+  | zero => rfl
+  | succ size ih => rw [sum_range_succ, ← ih]; rfl
+
 namespace Results
+
+theorem sumTrials_eq {b : Block} (formed : b.wellFormed) (logged : b.logged) {start size : ℕ}
+    (le : start + size ≤ b.tasks * b.trials) :
+    sumTrials b start size = ∑ j ∈ range size, b.trial (start + j) := by
+  have bits (c) : bitsFrom b c = b.lanes >>> (2 ^ b.depth * (c / b.trials) + c % b.trials) := by
+    rw [mul_comm, ← Nat.shiftLeft_eq]
+    rfl
+  rw [sum_congr rfl fun j mem => trial_eq_testBit formed logged
+    (by have := mem_range.mp mem; omega), sumTrials, bool_rec_eq]
+  split
+  swap
+  · rw [sumRun_eq]
+    simp only [bits, Nat.land_eq, Nat.toNat_testBit, Nat.shiftRight_eq_div_pow]
+    exact sum_congr rfl fun _ _ => Nat.and_one_is_mod _
+  rename_i within
+  replace within : start % b.trials + size ≤ b.trials := by
+    rw [bool_rec_eq] at within
+    split at within
+    exacts [Bool.noConfusion within, Nat.le_of_ble_eq_true within]
+  obtain ⟨rest, width⟩ := Nat.exists_eq_add_of_le
+    (show size ≤ 2 ^ b.depth by have := trials_le_width formed logged; omega)
+  refine (countLanes_pack (bitsFrom b start % power size) b.depth 1).trans ?_
+  simp only [pack, bitCount, total_eq_sum, mul_zero, zero_add, add_zero, power_eq,
+    Nat.testBit_mod_two_pow]
+  rw [congrArg range width, sum_range_add, sum_eq_zero (s := range rest) (by simp), add_zero]
+  refine sum_congr rfl fun j mem => ?_
+  have lt := mem_range.mp mem
+  obtain ⟨task, place⟩ := (Nat.div_mod_unique (by omega : 0 < b.trials)).mpr
+    (⟨by have := Nat.div_add_mod start b.trials; omega, by omega⟩ :
+      start % b.trials + j + b.trials * (start / b.trials) = start + j ∧ _)
+  simp [bits, lt, task, place, add_assoc]
+
+theorem sumCounts_eq {b : Block} (formed : b.wellFormed) {start size : ℕ}
+    (le : start + size ≤ b.tasks) :
+      sumCounts b start size = ∑ j ∈ range size, b.count (start + j) := by
+  refine (sumRun_eq ..).trans (sum_congr rfl fun j mem => ?_)
+  rw [← (b.sound_of_wellFormed formed).lane_counts (by have := mem_range.mp mem; omega), lane,
+    mul_comm, ← Nat.shiftLeft_eq, ← Nat.shiftRight_eq_div_pow, ← Block.width_eq, ← power_eq]
+  rfl
 
 variable {r : Results} (formed : r.wellFormed)
 include formed
@@ -225,29 +282,31 @@ theorem points_le {c : ℕ} (lt : c < r.size) : r.points c ≤ r.outOf := by
     simp only [points, outOf, Nat.add_eq]
     omega
 
-theorem read_eq (readable : r.readable) {c : ℕ} (lt : c < r.size) : r.read c = r.points c := by
-  have bit_eq {b : Block} (formed : b.wellFormed) (logged : b.logged)
-      (lt : c < b.tasks * b.trials) : bit b c = b.trial c := by
-    rw [trial_eq_testBit formed logged lt, Nat.toNat_testBit, mul_comm, ← Nat.shiftLeft_eq,
-      ← Nat.shiftRight_eq_div_pow, ← Nat.and_one_is_mod]
-    rfl
-  have count_eq {b : Block} (formed : b.wellFormed) (lt : c < b.tasks) : count b c = b.count c := by
-    rw [← (b.sound_of_wellFormed formed).lane_counts lt, lane, mul_comm, ← Nat.shiftLeft_eq,
-      ← Nat.shiftRight_eq_div_pow, ← Block.width_eq, ← power_eq]
-    rfl
+theorem sum_eq (readable : r.readable) {start size : ℕ} (le : start + size ≤ r.size) :
+    r.sum start size = ∑ j ∈ range size, r.points (start + j) := by
+  have inside (j) (mem : j ∈ range size) : start + j < r.size := by
+    have := mem_range.mp mem
+    omega
   cases r with
-  | trials b => exact bit_eq formed readable lt
-  | rates b => exact count_eq formed lt
+  | trials b => exact sumTrials_eq formed readable le
+  | rates b => exact sumCounts_eq formed le
   | pairedTrials a b =>
     simp only [wellFormed, Bool.and_eq_true] at formed
     have h := of_alike formed.1.1.1
-    rw [points, ← bit_eq h.first formed.1.1.2 lt,
-      ← bit_eq h.second formed.1.2 (h.tasks ▸ h.trials ▸ lt)]
-    rfl
+    change sumTrials a start size + size - sumTrials b start size = _
+    simp only [points]
+    rw [sumTrials_eq h.first formed.1.1.2 le,
+      sumTrials_eq h.second formed.1.2 (h.tasks ▸ h.trials ▸ le),
+      sum_sub fun j _ => (trial_le_one b _).trans (Nat.le_add_left _ _)]
+    simp [sum_add_distrib]
   | pairedRates a b =>
     have h := of_alike (Bool.and_eq_true_iff.mp formed).1
-    rw [points, ← count_eq h.first lt, ← count_eq h.second (h.tasks ▸ lt)]
-    rfl
+    change sumCounts a start size + size * a.trials - sumCounts b start size = _
+    simp only [points]
+    rw [sumCounts_eq h.first le, sumCounts_eq h.second (h.tasks ▸ le), sum_sub fun j mem =>
+      ((b.sound_of_wellFormed h.second).count_le _ (h.tasks ▸ inside j mem)).trans
+        (h.trials.trans_le (Nat.le_add_left _ _))]
+    simp [sum_add_distrib]
 
 theorem bag_tally (hleaf : ∀ n v, (leaf n v).bag = n • g v) {chunk : ℕ}
     (sound : (r.tally leaf chunk).sound) :
@@ -281,7 +340,8 @@ theorem bag_tally (hleaf : ∀ n v, (leaf n v).bag = n • g v) {chunk : ℕ}
       cases a.lanes.testBit _ <;> cases b.lanes.testBit _ <;> simp
     have wonA := sum_trial (a.sound_of_wellFormed h.first)
     have wonB := sum_trial (b.sound_of_wellFormed h.second)
-    have wonBoth : ∑ c ∈ range (a.tasks * a.trials), (bothWon a b).trial c = (bothWon a b).successes :=
+    have wonBoth : ∑ c ∈ range (a.tasks * a.trials), (bothWon a b).trial c =
+      (bothWon a b).successes :=
       sum_trial (b := bothWon a b) ((bothWon a b).sound_of_wellFormed both)
     rw [h.tasks, h.trials, ← sum_congr rfl fun c mem => (each c mem).1] at wonB
     rw [← sum_congr rfl fun c mem => (each c mem).2] at wonA

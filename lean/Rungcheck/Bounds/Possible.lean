@@ -28,7 +28,8 @@ private theorem exists_coins (coins : τ → Law Bool) (tossed : List τ) :
     ∃ law : Law (τ → Bool), Independent law id id ∧
       ∀ t ∈ tossed, ∀ f : Bool → ℝ, law.expect (fun x => f (x t)) = (coins t).expect f := by
   induction tossed with
-  | nil => exact ⟨⟨[(1, fun _ => false)], by simp, by simp⟩, by simp [Independent, Law.expect], by simp⟩
+  | nil => exact ⟨⟨[(1, fun _ => false)], by simp, by simp⟩, by simp [Independent, Law.expect],
+    by simp⟩
   | cons v tossed ih =>
     obtain ⟨rest, free, own⟩ := ih
     obtain ⟨law, split⟩ : ∃ law : Law (τ → Bool), ∀ f, law.expect f =
@@ -58,7 +59,8 @@ private theorem exists_coins (coins : τ → Law Bool) (tossed : List τ) :
 
 /-- Any trial counts and true rates have a law. -/
 theorem exists_trueRates {n : ℕ} (trials : Fin n → ℕ) {rate : Fin n → ℝ}
-    (valid : ∀ i, 0 ≤ rate i ∧ rate i ≤ 1) : ∃ law : Law (Trial trials → Bool), TrueRates law rate := by
+    (valid : ∀ i, 0 ≤ rate i ∧ rate i ≤ 1) : ∃ law :
+      Law (Trial trials → Bool), TrueRates law rate := by
   obtain ⟨law, free, own⟩ :=
     exists_coins (fun t : Trial trials => coin _ (valid t.1)) Finset.univ.toList
   exact ⟨law, free, fun t =>

@@ -81,7 +81,8 @@ theorem prod_one_add_le (nonneg : ∀ u ∈ U, 0 ≤ 1 + f u) (sum : ∑ u ∈ U
 theorem le_prod_of_ends {back forth : ℝ} (hback : back ≤ 0) (hforth : 0 ≤ forth)
     (pos : ∀ u ∈ U, 0 < f u + back * g u ∧ 0 < f u + forth * g u) :
     (∀ u ∈ U, 0 < f u) ∧
-      (∏ u ∈ U, (f u + back * g u) ≤ ∏ u ∈ U, f u ∨ ∏ u ∈ U, (f u + forth * g u) ≤ ∏ u ∈ U, f u) := by
+      (∏ u ∈ U, (f u + back * g u) ≤ ∏ u ∈ U, f u ∨ ∏ u ∈ U, (f u + forth * g u) ≤ ∏ u ∈ U,
+        f u) := by
   have middle (u) (mem : u ∈ U) : 0 < f u := by
     rcases le_total 0 (g u) with sign | sign <;> nlinarith [pos u mem]
   have step {t : ℝ} (valid : ∀ u ∈ U, 0 < f u + t * g u) (down : t * ∑ u ∈ U, g u / f u ≤ 0) :

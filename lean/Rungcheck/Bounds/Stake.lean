@@ -50,7 +50,8 @@ private theorem Payable.nonneg {b : ι → ℝ} (h : Payable Z U b) (ω : Ω) : 
 private theorem expect_insert (h : Independent law Z id) {u : ι} (fresh : u ∉ U)
     (G : ((ι → ℝ) → ℝ) → ℝ) :
     law.expect (fun ω => G fun b => fortune (insert u U) b (Z ω)) =
-      law.expect fun ω => law.expect fun ω' => G fun b => (1 + b u * Z ω u) * fortune U b (Z ω') := by
+      law.expect fun ω => law.expect fun ω' => G fun b =>
+        (1 + b u * Z ω u) * fortune U b (Z ω') := by
   refine (h u fun z => G fun b => fortune (insert u U) b z).trans <|
     congrArg _ (funext fun ω => congrArg _ (funext fun ω' => congrArg G (funext fun b => ?_)))
   simp only [fortune, Finset.prod_insert fresh, id, if_true]

@@ -29,8 +29,8 @@ theorem results_formed : p.results.wellFormed := by
 
 theorem cast_most : (p.most scale : ℝ) = scale * (p.reading c).weight := by
   simp only [wellFormed, Bool.and_eq_true, Nat.ble_eq, Nat.beq_eq] at formed
-  have pos : p.weight.den ≠ 0 := fun zero => by simpa [most, step, zero, show ∀ n : ℕ, n.div 0 = 0 from Nat.div_zero]
-    using formed.1.1.2
+  have pos : p.weight.den ≠ 0 := fun zero => by
+    simpa [most, step, zero, show ∀ n : ℕ, n.div 0 = 0 from Nat.div_zero] using formed.1.1.2
   rw [reading, Ratio.toReal, ← mul_div_assoc, eq_div_iff (Nat.cast_ne_zero.mpr pos)]
   exact mod_cast formed.1.2
 
@@ -50,6 +50,32 @@ theorem cast_got : (p.got scale (p.results.points c) : ℝ) =
 theorem got_le (lt : c < p.results.size) : p.got scale (p.results.points c) ≤ p.most scale := by
   have := Results.points_le (results_formed formed) lt
   exact got_eq ▸ Nat.mul_le_mul_left _ (by unfold points; split <;> omega)
+
+theorem keys_eq (readable : p.results.readable) (base : ℕ) {start size : ℕ}
+    (le : start + size ≤ p.results.size) : p.keys scale base start size =
+      ∑ j ∈ range size, (p.most scale * base + p.got scale (p.results.points (start + j))) := by
+  have small (j) (mem : j ∈ range size) :
+    p.step scale * p.results.points (start + j) ≤ p.most scale :=
+    Nat.mul_le_mul_left _ (Results.points_le (results_formed formed)
+      (by have := mem_range.mp mem; omega))
+  have scaled : p.step scale * p.results.sum start size =
+      ∑ j ∈ range size, p.step scale * p.results.points (start + j) := by
+    rw [Results.sum_eq (results_formed formed) readable le]
+    exact map_sum (AddMonoidHom.mulLeft _) _ _
+  simp only [keys, got, withValue_eq]
+  cases p.second <;> simp only [Nat.mul_eq, Nat.add_eq, Nat.sub_eq, scaled]
+  · simp [sum_add_distrib]
+  simp only [Nat.mul_sub, show p.step scale * p.results.outOf = p.most scale from rfl]
+  rw [← sum_congr rfl fun j mem => Nat.add_sub_assoc (small j mem) _,
+    sum_sub fun j mem => (small j mem).trans (Nat.le_add_left _ _)]
+  simp
+
+omit formed in
+theorem keys_zero (base start : ℕ) : p.keys scale base start 0 = 0 := by
+  have none : p.results.sum start 0 = 0 := by
+    cases p.results <;> simp [Results.sum, Results.sumTrials, Results.sumCounts, sumRun_eq, Nat.ble]
+  simp only [keys, withValue_eq]
+  cases p.second <;> simp [none]
 
 end Part
 
@@ -72,25 +98,34 @@ theorem of_mem_places {parts : List Part} {x : Part × ℕ} (mem : x ∈ places 
   simp only [places, List.mem_flatMap, List.mem_map, List.mem_range] at mem
   grind
 
-theorem scatter_eq (value : ℕ → ℕ) (w : ℕ) (clusters : Clusters) (start size : ℕ) :
-    scatter value w clusters start size =
+theorem scatter_eq {sum : ℕ → ℕ → ℕ} {value : ℕ → ℕ} {last : ℕ}
+    (runs : ∀ start size, 0 < size → start + size ≤ last →
+      sum start size = ∑ j ∈ range size, value (start + j))
+    (none : ∀ start, sum start 0 = 0) (w : ℕ) (clusters : Clusters) (start size : ℕ)
+    (le : 0 < size → start + size ≤ last) : scatter sum w clusters start size =
       ∑ j ∈ range size, value (start + j) * 2 ^ (w * clusters.label j) := by
   induction clusters generalizing start size with
   | zero =>
-    induction size with
-    | zero => rfl
-    | succ size ih => rw [sum_range_succ, ← ih, Clusters.label, mul_zero, pow_zero, mul_one]; rfl
+    obtain rfl | pos := size.eq_zero_or_pos
+    · exact none start
+    · exact (runs start size pos (le pos)).trans (by simp [Clusters.label])
+  | each =>
+    change sumRun (fun j => sum (start + j) 1 <<< (w * j)) 0 size = _
+    refine (sumRun_eq ..).trans (sum_congr rfl fun j mem => ?_)
+    have := mem_range.mp mem
+    rw [runs _ _ Nat.one_pos (by omega), Nat.shiftLeft_eq]
+    simp [Clusters.label]
   | plus n rest ih =>
-    change scatter value w rest start size <<< (w * n) = _
-    rw [ih, Nat.shiftLeft_eq]
+    change scatter sum w rest start size <<< (w * n) = _
+    rw [ih _ _ le, Nat.shiftLeft_eq]
     refine (map_sum (AddMonoidHom.mulRight _) _ _).trans (sum_congr rfl fun j _ => ?_)
     simp only [AddMonoidHom.coe_mulRight, Clusters.label, mul_add, pow_add]
     ring1
   | split n left right hl hr =>
-    change scatter value w left start (size - (size - n)) +
-      scatter value w right (start + n) (size - n) = _
+    change scatter sum w left start (size - (size - n)) +
+      scatter sum w right (start + n) (size - n) = _
     conv_rhs => rw [← Nat.sub_add_cancel (size.sub_le n), sum_range_add]
-    rw [hl, hr]
+    rw [hl _ _ (by omega), hr _ _ (by omega)]
     congr 1 <;> refine sum_congr rfl fun j mem => ?_ <;> have := mem_range.mp mem
     · rw [Clusters.label, if_pos (by omega)]
     · rw [show size - (size - n) = n by omega, Clusters.label, if_neg (by omega), add_assoc,
@@ -165,9 +200,10 @@ theorem clusterLanes_eq (base w : ℕ) : clusterLanes parts scale base w =
     have readable : p.results.readable := by
       simp only [Part.wellFormed, h, Bool.and_eq_true] at own
       exact own.2
-    refine congrArg (· + _) ((scatter_eq ..).trans (sum_congr rfl fun c mem => ?_))
-    rw [show (nat_lit 0 : ℕ) + c = c from Nat.zero_add c,
-      Results.read_eq (Part.results_formed own) readable (mem_range.mp mem)]
+    refine congrArg (· + _) ((scatter_eq (last := p.results.size)
+      (value := fun c => p.most scale * base + p.got scale (p.results.points c))
+      (fun _ _ _ le => Part.keys_eq own readable base le)
+      (Part.keys_zero base) _ _ 0 p.results.size (by simp)).trans (sum_congr rfl fun c _ => ?_))
     simp [Part.reading, h]
 
 omit formed in
@@ -237,7 +273,8 @@ theorem bag_tallyClusters {layout : Layout} (sound : (tallyClusters parts scale 
   refine ⟨layout.clusters, fun i past => ?_, sum_congr rfl fun i _ => ?_⟩
   · have empty := lanes i
     obtain ⟨rest, rfl⟩ := Nat.exists_eq_add_of_le past
-    rw [lane, mul_add, pow_add, ← Nat.div_div_eq_div_mul, ← Nat.shiftRight_eq_div_pow _ (_ * layout.clusters),
+    rw [lane, mul_add, pow_add, ← Nat.div_div_eq_div_mul,
+      ← Nat.shiftRight_eq_div_pow _ (_ * layout.clusters),
       show _ >>> _ = 0 from tests.2, Nat.zero_div, Nat.zero_mod] at empty
     exact (Nat.mul_eq_zero.mp (Nat.eq_zero_of_add_eq_zero_right empty.symm)).resolve_right
       (Nat.ne_zero_of_lt (light 0))
@@ -303,7 +340,8 @@ theorem map_bag {β : Type} (F : ℝ × ℝ → β) :
   induction e.units.val using Multiset.induction_on <;> simp [*]
 
 theorem flip : e.flip.Tallies t.flip scale ω := by
-  have flipped (sound : t.sound) : t.flip.sound ∧ t.flip.bag = t.bag.map fun u => (u.1, u.1 - u.2) := by
+  have flipped (sound : t.sound) : t.flip.sound ∧ t.flip.bag = t.bag.map fun u =>
+    (u.1, u.1 - u.2) := by
     clear h
     induction t with
     | nothing => exact ⟨rfl, rfl⟩
@@ -315,7 +353,8 @@ theorem flip : e.flip.Tallies t.flip scale ω := by
       exact ⟨Tally.sound_both.mpr ⟨(hl l).1, (hr r).1⟩,
         (congrArg₂ (· + ·) (hl l).2 (hr r).2).trans (Multiset.map_add ..).symm⟩
   refine ⟨(flipped h.sound).1, h.pos, ?_⟩
-  rw [(flipped h.sound).2, h.map_bag, ← Multiset.sum_map_singleton (Multiset.map _ _), Multiset.map_map]
+  rw [(flipped h.sound).2, h.map_bag, ← Multiset.sum_map_singleton (Multiset.map _ _),
+    Multiset.map_map]
   simp only [part_flip, mul_sub]
   rfl
 
@@ -325,7 +364,8 @@ theorem cast_add {f : ℕ → ℕ → ℕ} (F : ℝ → ℝ → ℝ) (same : ∀
   clear h
   induction t with
   | nothing => exact Nat.cast_zero
-  | units count most got => simp [Tally.add, Tally.bag, Multiset.map_nsmul, Multiset.sum_nsmul, same]
+  | units count most got =>
+    simp [Tally.add, Tally.bag, Multiset.map_nsmul, Multiset.sum_nsmul, same]
   | both left right hl hr =>
     rw [Tally.bag, Multiset.map_add, Multiset.sum_add, ← hl, ← hr]
     exact Nat.cast_add _ _
@@ -341,7 +381,8 @@ theorem le_heaviest {u : ℕ ⊕ τ} (mem : u ∈ e.units) : scale * e.size u �
     | units count most got =>
       exact fun u mem => Multiset.mem_singleton.mp (Multiset.mem_of_mem_nsmul mem) ▸ le_rfl
     | both left right hl hr =>
-      have : (Tally.both left right).heaviest = left.heaviest + (right.heaviest - left.heaviest) := rfl
+      have : (Tally.both left right).heaviest =
+        left.heaviest + (right.heaviest - left.heaviest) := rfl
       exact fun u mem => (Multiset.mem_add.mp mem).elim
         (fun mem => (hl u mem).trans (Nat.cast_le.mpr (by omega)))
         fun mem => (hr u mem).trans (Nat.cast_le.mpr (by omega))

@@ -109,7 +109,8 @@ theorem sum_overPairs {pairs : List (Block × Block)} {x y : Trial trials → Bo
       (records : Records data (evaluation outcome)) (i : Fin n) (j : Fin (trials i)) :
       ((rows data)[i.val]'(records.1 ▸ i.isLt)).trial j = (outcome ⟨i, j⟩).toNat := by
     obtain ⟨m, bits, row⟩ := forall_mem_rows (p := fun r => ∃ m bits, r = .outcomes m bits).mpr
-      (fun b mem i _ => ⟨_, _, if_pos (logged b mem)⟩) _ (List.getElem_mem (i.isLt.trans_eq records.1))
+      (fun b mem i _ => ⟨_, _, if_pos (logged b mem)⟩) _
+        (List.getElem_mem (i.isLt.trans_eq records.1))
     have fits := records.2 i
     rw [row] at fits ⊢
     exact congrArg Bool.toNat (fits.2 j).symm
@@ -146,7 +147,8 @@ def ofTrials [Fintype τ] {β : Type} {law : Law Ω} {X : Ω → τ → β} (h :
     | inl => simp [unitOf]
     | inr u =>
       refine (h u fun x => f fun t => worth t (x t)).trans ?_
-      refine congrArg _ (funext fun ω => congrArg _ (funext fun ω' => congrArg f (funext fun t => ?_)))
+      refine congrArg _ (funext fun ω =>
+        congrArg _ (funext fun ω' => congrArg f (funext fun t => ?_)))
       by_cases same : t = u <;> simp [unitOf, same]
 
 theorem shows_of_sum {e : Experiment Ω τ} {parts : List Part} {ω : Ω}

@@ -44,7 +44,8 @@ def flip : Experiment Ω τ :=
       congr! }
 
 /-- The second policy's trials, or the first's. -/
-def side (second : Bool) : Experiment Ω τ := { e with trials := {t ∈ e.trials | e.second t = second} }
+def side (second : Bool) : Experiment Ω τ :=
+  { e with trials := {t ∈ e.trials | e.second t = second} }
 
 theorem adds_congr (x y : τ → ℝ) (u : ℕ ⊕ τ) (h : ∀ t, unitOf e.cluster t = u → x t = y t) :
     e.adds x u = e.adds y u :=

@@ -44,22 +44,26 @@ theorem raise_le {base : ℕ} {f : ℝ} (nonneg : 0 ≤ f) (le : base ≤ f * 2 
       gcongr
       exact power _
 
-theorem product_le {whole loss : ℕ} (bits gain : ℕ) (t : Tally) (payable : loss * t.heaviest < whole) :
+theorem product_le {whole loss : ℕ} (bits gain : ℕ) (t : Tally) (payable :
+    loss * t.heaviest < whole) :
     product bits whole gain loss t ≤
       (t.bag.map fun u : ℝ × ℝ => (whole + gain * u.2 - loss * u.1) / whole).prod * 2 ^ bits := by
   induction t with
   | nothing => simp [product, Tally.bag, power_eq]
   | units count most got =>
     have le : loss * most ≤ whole + gain * got := payable.le.trans (Nat.le_add_right _ _)
-    have exact : (whole + gain * got - loss * most : ℝ) = (whole + gain * got - loss * most : ℕ) := by
+    have exact : (whole + gain * got - loss * most : ℝ) =
+      (whole + gain * got - loss * most : ℕ) := by
       simp [Nat.cast_sub le]
     simp only [Tally.bag, Multiset.map_nsmul, Multiset.prod_nsmul, Multiset.map_singleton,
       Multiset.prod_singleton, exact]
-    refine raise_le (by positivity) ((cast_div_le ((whole + gain * got - loss * most) <<< 64) _).trans ?_)
+    refine raise_le (by positivity)
+      ((cast_div_le ((whole + gain * got - loss * most) <<< 64) _).trans ?_)
       bits 32 count
     rw [Nat.shiftLeft_eq, Nat.cast_mul, mul_div_right_comm, Nat.cast_pow, Nat.cast_ofNat]
   | both left right hl hr =>
-    have : (Tally.both left right).heaviest = left.heaviest + (right.heaviest - left.heaviest) := rfl
+    have : (Tally.both left right).heaviest =
+      left.heaviest + (right.heaviest - left.heaviest) := rfl
     have hl := hl ((Nat.mul_le_mul_left _ (by omega)).trans_lt payable)
     have hr := hr ((Nat.mul_le_mul_left _ (by omega)).trans_lt payable)
     refine cast_shiftRight_le (le_of_eq_of_le (Nat.cast_mul _ _) ?_)
@@ -83,7 +87,8 @@ theorem wealth_le (h : e.Tallies t scale ω) {bet : Bet} {a b : ℕ} (some : wea
     0 < ∑ s ∈ e.trials, e.weight s ∧ (∀ u ∈ e.units, e.stake bet * (a / b * e.size u) < 1) ∧
       wealth t bet a b ≤
         (∏ u ∈ e.units, (1 + e.stake bet * (e.part ω u - a / b * e.size u))) * 2 ^ bet.bits := by
-  have unfolded : wealth t bet a b = ((bet.stake * a * t.heaviest + 1).ble (t.weight <<< 40 * b)).rec 0
+  have unfolded : wealth t bet a b =
+    ((bet.stake * a * t.heaviest + 1).ble (t.weight <<< 40 * b)).rec 0
       (product bet.bits (t.weight <<< 40 * b) (bet.stake * b) (bet.stake * a) t) := rfl
   rw [unfolded, bool_rec_eq, Nat.shiftLeft_eq] at some ⊢
   obtain ⟨payable, -⟩ := ite_ne_right_iff.mp some

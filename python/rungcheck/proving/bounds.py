@@ -6,11 +6,15 @@ from rungcheck.model.errors import InternalError
 from rungcheck.model.evaluation import Evaluation
 from rungcheck.proving.lean import Lean
 from rungcheck.proving.quoting import Quote, of_comparison, of_difference, of_score
+from rungcheck.proving.workers import share_out
 from rungcheck.statistics.bounds import Difference
 from rungcheck.statistics.comparison import Advance, Comparison
 from rungcheck.statistics.score import Score
 from rungcheck_bridge.sources import Level
 from rungcheck_bridge.terms import Theorem
+
+_WORK_OF_A_START = 1_500
+"""So many milliseconds of checking repay the start of another Lean."""
 
 
 def prove_confidence(lean: Lean, score: Score) -> None:
@@ -39,11 +43,19 @@ def kernel_accepts(lean: Lean, quote: Quote) -> bool:
 
 
 def _prove(lean: Lean, quotes: Sequence[Quote], advance: Advance = None) -> None:
-    for done, quote in enumerate(quotes, 1):
-        if not kernel_accepts(lean, quote):
+    proved: list[Quote] = []
+
+    def prove(own: Lean, quote: Quote) -> bool:
+        if not kernel_accepts(own, quote):
             raise InternalError(
                 f"Lean's kernel rejects the figures for {quote.what}, so nothing was issued; "
                 "this is a bug in rungcheck"
             )
+        proved.append(quote)
         if advance:
-            advance(done, len(quotes))
+            advance(len(proved), len(quotes))
+        return True
+
+    work = sum(quote.work for quote in quotes)
+    share_out(lean, quotes, prove, workers=1 + work // _WORK_OF_A_START)
+    assert len(proved) == len(quotes)

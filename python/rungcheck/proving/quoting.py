@@ -63,6 +63,11 @@ class Bounded:
         return bridge.theorem(level, subject, ends)
 
     @property
+    def work(self) -> int:
+        """About how many milliseconds the kernel needs."""
+        return 4 + (self.evidence.different_units * len(self.ends) + self.design.pieces) // 5
+
+    @property
     def says_nothing(self) -> bool:
         """Whether there are no results, and no end rules anything out."""
         least = -1 if self.design.difference else 0
@@ -75,7 +80,7 @@ class Bounded:
         sample = self.evidence.sample
         if isinstance(sample, Counted):
             return "binomial" if self.design.one_task else "pooled"
-        if isinstance(sample, Centred) and not self.design.clustered:
+        if isinstance(sample, Centred) and not self.design.pieces:
             return sample.spent
         return "freeStake"
 
@@ -88,6 +93,7 @@ class Unconditional:
     first: Evaluation
     second: Evaluation
     interval: "Interval"
+    work = 150
 
     def theorem(self, level: Level) -> Theorem:
         # NumPy takes longer to load than a verdict takes to check.
@@ -103,6 +109,7 @@ class MeanScore:
     what: str
     tasks: Sequence[Task]
     observed: Fraction
+    work = 4
 
     def theorem(self, level: Level) -> Theorem:
         return bridge.score_theorem(subjects.scores_of(self.tasks), len(self.tasks), self.observed)
@@ -167,7 +174,7 @@ def of_difference(a: Evaluation, b: Evaluation, found: Difference, what: str) ->
         own = Bounded(what, design, found.estimate, ends, found.evidence)
         return [] if own.says_nothing else [own]
     estimate = Bounded(what, design, found.estimate, (), Evidence(None))
-    if found.paired or found.measure != "success" or design.clustered:
+    if found.paired or found.measure != "success" or design.pieces:
         # That checker knows nothing of these, so the other one is asked, and refuses.
         return [replace(estimate, ends=_both(found.alpha, (found.lower, found.upper)))]
     figures = {"lower": found.lower, "upper": found.upper, "p_value": p_value}

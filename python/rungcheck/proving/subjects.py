@@ -8,8 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
+from operator import ne
 from typing import NamedTuple
 
+from rungcheck.model.errors import InputError
 from rungcheck.model.evaluation import Evaluation
 from rungcheck.model.settings import Measure
 from rungcheck.model.task import Task
@@ -19,6 +21,9 @@ from rungcheck.statistics.bounds.pairs import match
 from rungcheck_bridge import parts
 from rungcheck_bridge.blocks import Data
 from rungcheck_bridge.parts import Parts, Rates, Results, Run
+
+MAX_PIECES = 200_000
+"""The kernel keeps about 20 kB for each until its theorem ends."""
 
 
 class Design(NamedTuple):
@@ -36,15 +41,15 @@ class Design(NamedTuple):
         return len(self.runs) == 1
 
     @property
-    def clustered(self) -> int:
-        """How many results are in clusters."""
-        return sum(len(run.clusters or ()) for run in self.runs)
+    def pieces(self) -> int:
+        """How many stretches of one cluster the kernel reads, one at a time."""
+        return sum(_pieces(run) for run in self.runs if run.clusters)
 
     def parts(self, different: int) -> Parts:
         """The verdicts' own data where the design adds nothing to it."""
         runs = self.runs
         rows = [run.results for run in runs if not isinstance(run.results, Rates)]
-        plain = len(rows) == len(runs) and self.tried == 1 and not self.clustered
+        plain = len(rows) == len(runs) and self.tried == 1 and not self.pieces
         if not plain or any(run.weight * run.results[0] != 1 for run in runs):
             return parts.of_runs(runs, different)
         if not self.difference:
@@ -158,4 +163,16 @@ def _in_clusters(runs: Sequence[Run], columns: Sequence[Sequence[str] | None]) -
             keys = (label or (place, j) for j, label in enumerate(column))
             run = run._replace(clusters=[numbers.setdefault(key, len(numbers)) for key in keys])
         found.append(run)
+    if (pieces := sum(_pieces(run) for run in found if run.clusters)) > MAX_PIECES:
+        raise InputError(
+            f"these bounds have {pieces:,} scores or stretches of trials in clusters, past the "
+            f"limit of {MAX_PIECES:,} for the kernel; bound each suite by itself"
+        )
     return found
+
+
+def _pieces(run: Run) -> int:
+    labels = run.clusters or ()
+    if isinstance(run.results, Rates):
+        return len(labels)
+    return 1 + sum(map(ne, labels, labels[1:]))

@@ -98,7 +98,8 @@ def supportsAll (s : Subject) (layout : Layout) (ends : List End) : List Hint �
 
 /-- `Accepted`, by evaluation. -/
 theorem accepted (s : Subject) (mean : Ratio) (ends : List End) (layout : Layout)
-    (hints : List Hint) (passed : (s.observes layout mean && supportsAll s layout ends hints) = true) :
+    (hints : List Hint) (passed :
+      (s.observes layout mean && supportsAll s layout ends hints) = true) :
     Accepted s mean ends := by
   obtain ⟨observed, all⟩ := Bool.and_eq_true_iff.mp passed
   refine ⟨⟨layout, observed⟩, ?_⟩

@@ -58,6 +58,8 @@ def Results.points : Results → Nat → Nat
 inductive Clusters
   /-- Every result is in cluster 0. -/
   | zero
+  /-- The `c`th result is in cluster `c`. -/
+  | each
   /-- As in `rest`, with `n` added. -/
   | plus (n : Nat) (rest : Clusters)
   /-- The first `n` results are as in `left`, and the others as in `right`. -/
@@ -66,6 +68,7 @@ inductive Clusters
 /-- The cluster of the `c`th result. -/
 def Clusters.label : Clusters → Nat → Nat
   | .zero, _ => 0
+  | .each, c => c
   | .plus n rest, c => n + rest.label c
   | .split n left right, c => if c < n then left.label c else right.label (c - n)
 

@@ -20,13 +20,15 @@ mean scores is `value`. -/
 structure MeanScore (scores : List (Nat × Block)) (tasks : Nat) (value : Rat) : Prop where
   possible : ∀ s ∈ scores, ∀ r ∈ rows [s.2], r.successes ≤ r.trials
   whole : (scores.map fun ((each : Nat), b) => ((rows [b]).length : Rat) / each).sum = (tasks : Rat)
-  mean : (scores.map fun ((each : Nat), b) => ((rows [b]).map Row.rate).sum / each).sum / tasks = value
+  mean : (scores.map fun ((each : Nat), b) =>
+    ((rows [b]).map Row.rate).sum / each).sum / tasks = value
 
 /-- `MeanScore`, with a few steps for each block. -/
 def checkScore (scores : List (Nat × Block)) (tasks : Nat) (value : Rat) : Bool :=
   every (fun s => s.2.wellFormed) scores &&
     decide ((scores.map fun ((each : Nat), b) => (b.tasks : Rat) / each).sum = (tasks : Rat)) &&
-    decide ((scores.map fun ((each : Nat), b) => (b.successes : Rat) / b.trials / each).sum / tasks = value)
+    decide ((scores.map fun ((each : Nat), b) =>
+      (b.successes : Rat) / b.trials / each).sum / tasks = value)
 
 /-- Whatever the checker accepts is the mean score. -/
 theorem meanScore (scores : List (Nat × Block)) (tasks : Nat) (value : Rat)

@@ -4,7 +4,7 @@ import RungcheckCore.Bounds.Data
 # From the data to its independent units
 
 The kernel counts equal units together, working on all the lanes of a block at once. Only results
-in clusters are read one at a time. Whatever is malformed becomes a unit of no weight, which no
+in clusters are read a run at a time. Whatever is malformed becomes a unit of no weight, which no
 method accepts.
 
 Nothing here needs to be trusted: `Rungcheck.Bounds.tally_eq` proves it right.
@@ -95,6 +95,10 @@ def alike (a b : Block) : Bool :=
   a.wellFormed && b.wellFormed && a.tasks.beq b.tasks && a.trials.beq b.trials &&
     a.depth.beq b.depth
 
+/-- The sum of `value` over `size` numbers from `start`. -/
+def sumRun (value : Nat → Nat) (start size : Nat) : Nat :=
+  size.rec (nat_lit 0) fun j rest => Nat.add rest (value (start.add j))
+
 namespace Results
 
 /-- The blocks are well formed, and paired ones match. -/
@@ -117,31 +121,41 @@ def tally (r : Results) (leaf : Nat → Nat → Tally) (chunk : Nat) : Tally :=
     fun a b => tallyLanes leaf a.depth chunk (nat_lit 64) a.tasks
       ((a.counts.add (a.ones.mul a.trials)).sub b.counts)
 
-/-- `Block.trial` for a logged block. -/
-def bit (b : Block) : Nat → Nat :=
+/-- A logged block's trials from the `c`th on, as bits. -/
+def bitsFrom (b : Block) : Nat → Nat :=
   b.rec fun _ trials _ depth lanes c =>
-    (lanes.shiftRight (((c.div trials).shiftLeft depth).add (c.mod trials))).land (nat_lit 1)
+    lanes.shiftRight (((c.div trials).shiftLeft depth).add (c.mod trials))
 
-/-- `Block.count`. -/
-def count (b : Block) (c : Nat) : Nat :=
-  (b.counts.shiftRight (c.shiftLeft b.depth)).mod (power b.width)
+/-- The sum of `Block.trial` over a run of a logged block: at once if it is long and in one task. -/
+def sumTrials (b : Block) (start size : Nat) : Nat :=
+  ((size.ble (nat_lit 4)).rec (((start.mod b.trials).add size).ble b.trials) false : Bool).rec
+    (sumRun (fun c => (bitsFrom b c).land (nat_lit 1)) start size)
+    (withValue ((bitsFrom b start).mod (power size)) fun bits =>
+      countLanes bits b.depth (nat_lit 1))
 
-/-- Whether `read` gives the points. -/
+/-- The sum of `Block.count` over a run. -/
+def sumCounts (b : Block) : Nat → Nat → Nat :=
+  sumRun fun c => (b.counts.shiftRight (c.shiftLeft b.depth)).mod (power b.width)
+
+/-- Whether `sum` gives the points. -/
 def readable (r : Results) : Bool :=
   r.rec Block.logged (fun _ => true) (fun _ _ => true) fun _ _ => true
 
-/-- `Results.points`. -/
-def read (r : Results) : Nat → Nat :=
-  r.rec bit count (fun a b c => ((bit a c).add (nat_lit 1)).sub (bit b c))
-    fun a b c => ((count a c).add a.trials).sub (count b c)
+/-- The points of `size` results from `start`. -/
+def sum (r : Results) : Nat → Nat → Nat :=
+  r.rec sumTrials sumCounts
+    (fun a b start size => ((sumTrials a start size).add size).sub (sumTrials b start size))
+    fun a b start size =>
+      ((sumCounts a start size).add (size.mul a.trials)).sub (sumCounts b start size)
 
 end Results
 
-/-- The sum of `value` over `size` results from `start`, in one lane of `width` bits for each
-cluster. -/
-def scatter (value : Nat → Nat) (width : Nat) (clusters : Clusters) : Nat → Nat → Nat :=
-  clusters.rec
-    (fun start size => size.rec (nat_lit 0) fun j rest => Nat.add rest (value (start.add j)))
+/-- The sum over `size` results from `start`, in one lane of `width` bits for each cluster, where
+`sum` gives the sum over any run. -/
+def scatter (sum : Nat → Nat → Nat) (width : Nat) (clusters : Clusters) : Nat → Nat → Nat :=
+  clusters.rec sum
+    (fun start => sumRun (fun j => (sum (start.add j) (nat_lit 1)).shiftLeft (width.mul j))
+      (nat_lit 0))
     (fun n _ rest start size => (rest start size).shiftLeft (width.mul n))
     fun n _ _ left right start size => withValue (size.sub n) fun others =>
       withValue (start.add n) fun next => (left start (size.sub others)).add (right next others)
@@ -159,6 +173,13 @@ def most : Nat := (p.step scale).mul p.results.outOf
 /-- What a result of `points` adds. -/
 def got (points : Nat) : Nat :=
   (p.step scale).mul (p.second.rec points (p.results.outOf.sub points))
+
+/-- The sum of `most * base + got` over `size` results from `start`. -/
+def keys (base : Nat) : Nat → Nat → Nat :=
+  withValue (p.step scale) fun step => withValue ((p.most scale).mul base) fun each =>
+    p.second.rec (fun start size => (size.mul each).add (step.mul (p.results.sum start size)))
+      fun start size => (size.mul (each.add (p.most scale))).sub
+        (step.mul (p.results.sum start size))
 
 /-- The results are well formed, and `scale` makes every point a whole number. -/
 def wellFormed : Bool :=
@@ -187,8 +208,7 @@ def clusteredWeight : Nat :=
 /-- A lane for each cluster, which holds `most * base + got`. -/
 def clusterLanes (base width : Nat) : Nat :=
   fold (fun p rest => p.clusters.rec rest fun clusters =>
-    (scatter (fun c => ((p.most scale).mul base).add (p.got scale (p.results.read c)))
-      width clusters (nat_lit 0) p.results.size).add rest) 0 parts
+    (scatter (p.keys scale base) width clusters (nat_lit 0) p.results.size).add rest) 0 parts
 
 /-- How the kernel is to lay out its work. It changes no unit. -/
 structure Layout where

@@ -1,11 +1,8 @@
 """Running cases through Python and Lean, on every core."""
 
-import os
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 
 from rungcheck.model.claim import Claim
@@ -19,8 +16,8 @@ from rungcheck.proving.crosscheck.shrink import shrink
 from rungcheck.proving.disagreement import first_disagreement, save_case
 from rungcheck.proving.lean import Lean, bridge_errors
 from rungcheck.proving.numbers import figures_of, statement_of
+from rungcheck.proving.workers import share_out
 
-_MOST_WORKERS = 4
 _MOST_THIRD_OPINIONS = 30
 _SMALL = 25
 
@@ -68,46 +65,28 @@ def disagreement(
 
 def run_cases(lean: Lean, cases: Iterable[Case], advance: Callable[[], None]) -> Outcome:
     """Check cases until they run out or one fails. The first to fail is shrunk and saved."""
-    outcome, pending = Outcome(), enumerate(cases)
+    outcome, turn = Outcome(), threading.Lock()
     small: dict[int, Judgement] = {}
     failed: dict[int, Case] = {}
-    turn, stop = threading.Lock(), threading.Event()
 
-    def work(own: Lean) -> None:
-        try:
-            while not stop.is_set():
-                with turn:
-                    number, case = next(pending, (0, None))
-                if case is None:
-                    return
-                score = judge(case.claim)
-                methods: Counter[str] = Counter()
-                cause = disagreement(own, score, case, methods)
-                with turn:
-                    outcome.cases[case.kind] += 1
-                    outcome.met[case.kind] += score.bars_met
-                    outcome.with_bounds += case.with_bounds
-                    outcome.methods += methods
-                    if (
-                        score.tasks + score.trials <= _SMALL
-                        and len(small) < 2 * _MOST_THIRD_OPINIONS
-                    ):
-                        small[number] = score
-                    if cause:
-                        failed[number] = case
-                        stop.set()
-                advance()
-        except BaseException:
-            stop.set()
-            raise
+    def check(own: Lean, numbered: tuple[int, Case]) -> bool:
+        number, case = numbered
+        score = judge(case.claim)
+        methods: Counter[str] = Counter()
+        cause = disagreement(own, score, case, methods)
+        with turn:
+            outcome.cases[case.kind] += 1
+            outcome.met[case.kind] += score.bars_met
+            outcome.with_bounds += case.with_bounds
+            outcome.methods += methods
+            if score.tasks + score.trials <= _SMALL and len(small) < 2 * _MOST_THIRD_OPINIONS:
+                small[number] = score
+            if cause:
+                failed[number] = case
+        advance()
+        return not cause
 
-    others = min(os.cpu_count() or 1, _MOST_WORKERS) - 1
-    with ExitStack() as stack, ThreadPoolExecutor() as threads:
-        more = (lean.another() for _ in range(others))
-        running = [threads.submit(work, stack.enter_context(closing(own))) for own in more]
-        work(lean)
-    for thread in running:
-        thread.result()
+    share_out(lean, enumerate(cases), check)
     if failed:
         outcome.disagreements.append(_shrunk(lean, failed[min(failed)]))
     elif lean.library.level == "spec":

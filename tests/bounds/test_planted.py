@@ -1,0 +1,64 @@
+"""One design for each way that a search can go wrong. Here the kernel alone is the judge.
+
+`tools/mutants/statistics.py` plants its bugs under these tests, so each that they catch is one that
+`certify` and `compare` would refuse.
+"""
+
+from contextlib import closing
+from fractions import Fraction
+
+import pytest
+
+import rungcheck
+from bounds.logs import LEVEL, counted, logged, scored, task
+from rungcheck.proving.bounds import prove_comparison, prove_confidence
+from rungcheck.proving.lean import Lean
+from rungcheck.statistics.comparison import compare_evaluations
+
+GOOD, POOR = "1110111110" * 4, "1000101001" * 4
+DAYS = [j // 5 for j in range(40)]
+IDS = list(map(str, range(40)))
+
+
+@pytest.fixture(scope="module")
+def lean():
+    with closing(Lean("core")) as own:
+        yield own
+
+
+ONE_POLICY = {
+    "few trials": (counted([(1, 1)] * 3), {"confidence": Fraction(1, 2)}),
+    "unequal counts": (counted([(10, 20), (200, 200), (0, 0)]), {}),
+    "a weak task": (counted([(20, 20)] * 49 + [(8, 20)]), {}),
+    "clusters": (logged(task("a", GOOD, DAYS), task("b", GOOD, DAYS), task("c", GOOD)), {}),
+    "weights": (
+        logged(task("a", GOOD, family="a"), task("b", POOR, family="b")),
+        {"weights": {"a": 1, "b": 9}},
+    ),
+    "scores": (logged(scored("t", ["1/3", "3/4", "1"] * 9)), {}),
+}
+TWO_POLICIES = {
+    "clusters": (logged(task("t", GOOD, DAYS)), logged(task("t", POOR)), False),
+    "pairs": (logged(task("t", GOOD, ids=IDS)), logged(task("t", GOOD, ids=IDS[::-1])), True),
+    "a lead": (logged(task("t", GOOD)), logged(task("t", POOR)), True),
+    "unequal counts": (counted([(30, 40), (70, 90)]), counted([(20, 50), (33, 80)]), False),
+    "high rates": (counted([(50, 60), (70, 80)]), counted([(45, 60), (61, 80)]), False),
+}
+
+
+@pytest.mark.parametrize("design", ONE_POLICY)
+def test_the_kernel_accepts_one_policys_bounds(lean, design):
+    """It raises if it does not."""
+    evaluation, options = ONE_POLICY[design]
+    score = rungcheck.score(evaluation, **{"confidence": LEVEL} | options)
+    prove_confidence(lean, score)
+    assert score.bounds.mean_lower_bound > 0
+
+
+@pytest.mark.parametrize("design", TWO_POLICIES)
+def test_the_kernel_accepts_a_comparison(lean, design):
+    """It raises if it does not."""
+    a, b, paired = TWO_POLICIES[design]
+    found = compare_evaluations({"a": a, "b": b, "c": b}, LEVEL, paired=paired, common_tasks=False)
+    prove_comparison(lean, found)
+    assert all(pair.difference.lower > -1 for pair in found.pairs)
