@@ -2,6 +2,7 @@
 
 import csv
 import io
+import shlex
 import signal
 import sys
 from pathlib import Path
@@ -146,3 +147,20 @@ def test_in_a_terminal_it_survives_every_interruption(tmp_path):
         terminal.expect("Stop after 8 pairs: new is better than old")
         terminal.expect(pexpect.EOF)
     assert terminal.exitstatus == 0
+
+
+@pytest.mark.parametrize(
+    ("tasks", "good", "bad"),
+    [((), "yes", "crashed"), (("--task", "z", "--task", "-"), "0.9", "1/3")],
+)
+def test_compare_reaches_the_sessions_decision(cli, capsys, monkeypatch, tasks, good, bad):
+    class Operator:
+        def readline(self):
+            return good if capsys.readouterr().out.endswith("=new\n") else bad
+
+    monkeypatch.setattr(sys, "stdin", Operator())
+    said = cli("record", "a b.csv", "--policy", "old", "--policy", "=new", "--pairs", 60, *tasks)
+    stop, command = said.out.splitlines()
+    found = cli(*shlex.split(command.partition(": rungcheck")[2]), "--level", "core", "--json").json
+    assert stop.startswith(f"Stop after {found['stopped_at']} pairs: =new is better than old")
+    assert found["pairs"][0]["better"] == "=new"
