@@ -51,8 +51,11 @@ class File(NamedTuple):
         except UnicodeError:
             raise self.undecodable() from None
         except (OSError, EOFError, zlib.error) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise refusal(self.label, None, f"cannot be read: {cause}") from None
+            raise self._unreadable(error) from None
+
+    def _unreadable(self, error: Exception) -> InputError:
+        cause = getattr(error, "strerror", None) or error
+        return refusal(self.label, None, f"cannot be read: {cause}")
 
     def undecodable(self) -> InputError:
         """The refusal of text in another encoding."""
@@ -65,19 +68,35 @@ class File(NamedTuple):
 
     def data(self, size: int = -1) -> bytes:
         """Its bytes, or the first of them."""
-        with self.open() as file:
-            return file.read(size)
+        if size >= 0 or self.path.endswith(".gz"):
+            with self.open() as file:
+                return file.read(size)
+        # Some producers write a small file for each trial, and a buffer doubles the cost of each.
+        try:
+            with io.FileIO(self.path) as whole:
+                return whole.readall()
+        except OSError as error:
+            raise self._unreadable(error) from None
 
     def _codec(self, start: bytes) -> str:
-        marked = (codec for mark, codec in _MARKS.items() if start.startswith(mark))
-        return next(marked, self.encoding or "utf-8")
+        return (
+            _MARKS.get(start[:4])
+            or _MARKS.get(start[:3])
+            or _MARKS.get(start[:2])
+            or self.encoding
+            or "utf-8"
+        )
 
     def text(self, size: int = -1) -> str:
         """Its text, or that of its first bytes, with every line ending as a newline."""
-        with self.open() as file:
-            data = file.read(size)
-            decoder = codecs.getincrementaldecoder(self._codec(data))()
-            text = decoder.decode(data, final=size < 0 or len(data) < size)
+        data = self.data(size)
+        try:
+            if len(data) == size:
+                text = codecs.getincrementaldecoder(self._codec(data))().decode(data)
+            else:
+                text = data.decode(self._codec(data))
+        except UnicodeError:
+            raise self.undecodable() from None
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def head(self) -> str:

@@ -2,8 +2,9 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
@@ -11,7 +12,7 @@ import yaml
 from rungcheck.model.errors import InputError
 from rungcheck.model.exact import fraction_text
 from rungcheck.readers.figures import figure_of
-from rungcheck.readers.files import File, laid_out_as
+from rungcheck.readers.files import File
 from rungcheck.readers.ledger import Ledger
 from rungcheck.readers.names import tidy
 from rungcheck.readers.options import Options
@@ -19,8 +20,12 @@ from rungcheck.readers.outcomes import meaning, succeeded
 from rungcheck.readers.rows import Fault, Part, Result, Row, refusal
 from rungcheck.readers.trials import logged_task
 
-# Nodes hold only text, so an instruction such as "no" stays text; they are also quicker to make.
-_PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+class _Parser(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
+    """Makes only untyped nodes, which is quick, and keeps an instruction such as "no" as text."""
+
+    def resolve(self, *_: object) -> str:
+        return ""
 
 
 class _Trial(NamedTuple):
@@ -39,19 +44,14 @@ def parts_by_path(source: str, files: Sequence[File], _: Options, __: Ledger) ->
         if "policies" not in (session := _fields(_document(file))):
             strangers.append(file)
             continue
-        with laid_out_as("RoboArena", file.label):
-            instruction = tidy(session["language_instruction"].value)
-            # Evaluators type the instruction, so its case and its final stop vary.
-            task = " ".join(instruction.casefold().split()).rstrip(".! ")
-            spellings[task].add(instruction)
-            name, seen = os.path.abspath(file.path).split(os.sep)[-2], set()  # noqa: PTH100, PTH206
-            for letter, node in sorted(_fields(session["policies"]).items()):
-                entry = {field: own.value for field, own in _fields(node).items()}
-                policy = tidy(entry["policy_name"])
-                trial = f"{name}/{letter}" if policy in seen else name
-                seen.add(policy)
-                figures = entry.get("binary_success", ""), entry.get("partial_success", "")
-                trials[policy, task].append(_Trial(file.label, trial, *map(str, figures)))
+        try:
+            instruction = tidy(session["language_instruction"])
+            spellings[task := _task(instruction)].add(instruction)
+            for policy, trial in _trials(file, session["policies"]):
+                trials[policy, task].append(trial)
+        except (LookupError, TypeError, AttributeError, ValueError):
+            cause = "looks like a RoboArena session but lacks a field; give it as it was written"
+            raise refusal(file.label, None, cause) from None
     if trials and strangers:
         cause = "lists no policies; copy it again, or remove the session"
         raise refusal(strangers[0].label, None, cause)
@@ -65,14 +65,33 @@ def parts_by_path(source: str, files: Sequence[File], _: Options, __: Ledger) ->
 
 def _document(file: File) -> Any:
     try:
-        return _PARSER(file.text()).get_single_node()
+        node = _Parser(file.text()).get_single_node()
     except (yaml.YAMLError, RecursionError):
         raise refusal(file.label, None, "the YAML is damaged; repair it or copy it again") from None
+    return node.value if isinstance(node, yaml.MappingNode) else ()
 
 
-def _fields(node: Any) -> dict[str, Any]:
-    pairs = node.value if isinstance(node, yaml.MappingNode) else ()
-    return {str(name.value): value for name, value in pairs}
+def _fields(pairs: Any) -> dict[str, Any]:
+    return {str(name.value): node.value for name, node in pairs}
+
+
+def _task(instruction: str) -> str:
+    """Evaluators type the instruction, so its case and its final stop vary."""
+    return " ".join(instruction.casefold().split()).rstrip(".! ")
+
+
+def _trials(file: File, policies: Any) -> Iterator[tuple[str, _Trial]]:
+    *_, session, _ = "", *file.path.rsplit(os.sep, 2)
+    session, seen = session.strip(".") or Path(file.path).resolve().parent.name, set()
+    for letter, pairs in sorted(_fields(policies).items()):
+        entry = _fields(pairs)
+        policy = tidy(entry["policy_name"])
+        figures = str(entry.get("binary_success", "")), str(entry.get("partial_success", ""))
+        yield (
+            policy,
+            _Trial(file.label, f"{session}/{letter}" if policy in seen else session, *figures),
+        )
+        seen.add(policy)
 
 
 def _result(instruction: str, trials: Sequence[_Trial]) -> Result:

@@ -180,9 +180,8 @@ class Coder:
         labels = pl.DataFrame({"key": keys, LINE: batch[LINE]})
         # Looking a label up is the slow step, so it is done once for each run of equal labels.
         sample = keys.head(256)
-        lengths = keys.rle().struct.field("len") if 2 * sample.n_unique() < len(sample) else None
-        if lengths is not None:
-            labels = labels[lengths.cum_sum() - lengths]
+        starts = keys.ne_missing(keys.shift()) if 2 * sample.n_unique() < len(sample) else None
+        labels = labels if starts is None else labels.filter(starts)
         groups = _looked_up(labels, self._known)
         if groups.null_count():
             unknown = labels.filter(groups.is_null())
@@ -194,7 +193,7 @@ class Coder:
             self._known = pl.concat([self._known, more.select("key", "group")])
             self.keys += names
             self.lines += new[LINE].to_list()
-        return groups if lengths is None else groups.repeat_by(lengths).explode()
+        return groups if starts is None else groups.gather(starts.cum_sum() - 1)
 
     def _check_rival(self, rows: pl.DataFrame, cells: pl.Series, rival: pl.Series) -> None:
         if self.success:

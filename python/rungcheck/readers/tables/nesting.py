@@ -107,8 +107,16 @@ class Finder:
     def items(self, numbered: Iterable[tuple[int, Any]], depth: int = 0) -> list[Record]:
         """The records of a list's items. An item that lacks its measure is a record too."""
         found, lacking = [], []
+        plain: set[tuple[str, ...]] = set()
         for line, item in numbered:
+            # Nearly every item is a flat record with the fields of one before it.
+            flat = type(item) is dict and {dict, list}.isdisjoint(map(type, item.values()))
+            if flat and tuple(item) in plain:
+                found.append(Record((ITEM,), item, 0 if depth else line))
+                continue
             own = self.records(item, ITEM, depth + 1)
+            if flat and own and own[0].fields is item:
+                plain.add(tuple(item))
             if not own and isinstance(item, dict):
                 lacking.append(Record((), item, line))
             for record in own:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -26,6 +26,7 @@ from rungcheck.readers.total_labels import strength
 from rungcheck.readers.trials import repeated_id
 
 _LOCATED_REPEATS = 20
+_Tuple = TypeVar("_Tuple", Row, Task)
 
 
 def fill_by_trial(layout: Layout, part: Part) -> None:
@@ -35,6 +36,11 @@ def fill_by_trial(layout: Layout, part: Part) -> None:
     odd = [*log.stated, *log.faulty]
     part.rows = sorted([*rows, *odd], key=lambda row: row.line or 0) if odd else rows
     part.notes += log.notes()
+
+
+def _made(kind: type[_Tuple], fields: Iterable[Iterable[object]]) -> list[_Tuple]:
+    """Named tuples from a column for each field, at twice the speed of `_make`."""
+    return list(map(tuple.__new__, repeat(kind), zip(*fields, strict=False)))
 
 
 class _Log:
@@ -136,7 +142,7 @@ class _Log:
         )
         solved = map(bool, self._counts("solved", sizes))
         fields = names, tasks, policies, families, lines, runs, texts, repeat(False), solved
-        return list(map(Row._make, zip(*fields, strict=False)))
+        return _made(Row, fields)
 
     def _regroup(self, former: Sequence[int]) -> None:
         """Carry what is known of each former group over to the groups that come from it."""
@@ -272,4 +278,4 @@ class _Log:
             self._details(),
             *map(repeat, ((), None, ())),
         )
-        return list(map(Task._make, zip(*fields, strict=False)))
+        return _made(Task, fields)

@@ -32,7 +32,10 @@ def flat_table(file: File, values: Sequence[tuple[int, Any]]) -> Table:
 
 def record_table(source: str, records: Records, unit: str) -> Table:
     """A row for each record. `a.b` names a field within a field."""
-    flat = [(line, dict(_flat(record))) for line, record in records]
+    flat = [
+        (line, dict(_flat(record)) if dict in map(type, record.values()) else record)
+        for line, record in records
+    ]
     fields = list(dict.fromkeys(name for _, record in flat for name in record))
     if not fields:
         raise NotResultsError(f"{source}: has no records, so it has no trials")
@@ -58,5 +61,7 @@ def cell_text(value: object) -> str | None:
     """Any value as the text of a cell."""
     if value is None:
         return None
+    if type(value) in (int, bool, float):
+        return str(value)
     text = json.dumps(value, default=str) if isinstance(value, list | dict) else str(value)
     return text if text.isascii() else text.encode(errors="replace").decode()

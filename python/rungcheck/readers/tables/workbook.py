@@ -114,7 +114,7 @@ def _grid(
     """The sheet's columns of text. The library fills the whole rectangle, so that is bounded."""
     filled = _FILLED.findall(xml)
     columns = [_number(letters) for letters in {letters for letters, _ in filled}]
-    rows = max((int(row) for _, row in filled), default=0)
+    rows = max(map(int, {row for _, row in filled}), default=0)
     if rows * (max(columns, default=0) + 1) > max(_SPARSE_AREA, 20 * len(filled)):
         far = b"".join(max(filled, key=lambda at: (_number(at[0]) + 1) * int(at[1]))).decode()
         raise refusal(
