@@ -124,3 +124,21 @@ def test_an_unreadable_training_set_is_never_a_clean_one(cli, form):
     """It is refused, not reported as having no overlap."""
     with pytest.raises(rungcheck.InputError):
         rungcheck.score(RUN, training=form())
+
+
+def test_every_wording_of_a_task(tmp_path):
+    """A task's other texts are compared too, and a LIBERO task's is known from its number."""
+    training = put(tmp_path / "training.txt", "Fold the towel\nturn on the stove\n")
+    rows = "task,instruction,success\nt1,wipe it,1\nt1,fold the towel,1\nt2,pour,1\n"
+    numbered = "suite,task_id,success\nlibero_goal,7,1\nlibero_goal,8,1\n"
+    for text, leaked in (rows, "t1"), (numbered, "libero_goal/7"):
+        evaluation = rungcheck.read(put(tmp_path / "t.csv", text))
+        found = rungcheck.score(evaluation, training=training).claim.leakage
+        assert found.overlaps == {"task": (leaked,)}
+
+
+def test_an_episode_killed_while_recording(tmp_path):
+    """Unitree's file is then cut off, with its goal intact."""
+    put(tmp_path / "set/e0/data.json", '{"info": {}, "text": {"goal": "fold towel"}, "data": [{"i')
+    found = rungcheck.score(RUN, training=tmp_path / "set").claim.leakage
+    assert found.overlaps == {"task": ("fold towel",)}

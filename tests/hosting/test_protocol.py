@@ -46,7 +46,9 @@ def test_every_line_of_the_template_works(tmp_path, protocol):
     assert None not in dict(full).values()
     assert full.weights == {"kitchen": Fraction(3, 4), "laundry": Fraction(1, 4)}
     assert rungcheck.Protocol.from_json(full.to_json()).digest == full.digest
-    result = rungcheck.score(rungcheck.read(EXAMPLE), protocol=full).to_json()
+    # The example has no partial credit to measure.
+    plan = full.model_copy(update={"measure": None})
+    result = rungcheck.score(rungcheck.read(EXAMPLE), protocol=plan).to_json()
     assert (result["weighted_mean"], result["confidence"]) == ("116/125", "19/20")
 
 
@@ -108,3 +110,38 @@ def test_the_log_is_held_to_the_rules(tmp_path, protocol, rule, departure):
     assert rungcheck.score(log, protocol=protocol("trials = 2\n" + MINIMAL)).successes == 2
     with pytest.raises(rungcheck.InputError, match=departure):
         rungcheck.score(log, protocol=protocol(f"trials = 2\n{rule}\n{MINIMAL}"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "tasks"),
+    [
+        ("t.txt", "fold\ncompute average\nsum\n", ["fold", "compute average", "sum"]),
+        ("t.csv", "task,trials\nfold,5\nmean,7\nTotal,12\n", ["fold", "mean"]),
+        ("t.csv", "task,successes,trials\nb,1,2\na,2,2\n合计,3,4\n", ["b", "a"]),
+        ("t.csv", "suite,task_id,success\ns,0,1\nt,0,1\n", ["s/0", "t/0"]),
+        ("t.csv", "Method,Object,Goal,Avg\nA,50%,100%,75%\n", ["Object", "Goal"]),
+    ],
+)
+def test_init_keeps_the_tasks_that_read_keeps(tmp_path, name, text, tasks):
+    """A total is left out only where figures bear it out, and tasks are named as in results."""
+    (tmp_path / name).write_text(text, "utf-8")
+    rungcheck.init_protocol(tmp_path / "p.toml", tmp_path / name)
+    assert [task.name for task in rungcheck.read_protocol(tmp_path / "p.toml").tasks] == tasks
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "message"),
+    [
+        ("time", ("5:00", "0:10"), "'time' was not read as durations"),
+        ("wall_time", ("300", "10"), "'wall_time' was not read as durations"),
+        ("duration", ("", "10"), "has no duration"),
+        ("duration", ("2 min", "10"), "late"),
+    ],
+)
+def test_a_time_limit_passes_over_no_time(protocol, tmp_path, column, cells, message):
+    """Such a file needs no option until a protocol sets a limit."""
+    plan = protocol('trials = 2\ntime_limit = 60\ntasks = ["a"]\n[bars]\nrung = 8\n')
+    (tmp_path / "t.csv").write_text("task,success,{}\na,1,{}\na,1,{}\n".format(column, *cells))
+    evaluation = rungcheck.read(tmp_path / "t.csv")
+    with pytest.raises(rungcheck.InputError, match=message):
+        rungcheck.score(evaluation, protocol=plan)

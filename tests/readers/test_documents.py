@@ -31,6 +31,7 @@ def counts(evaluation):
     [
         FLAT,
         {"config": {"seed": 1, "lr": 0.1}, "results": FLAT, "success_rate": 0.75},
+        {"results": FLAT, "tasks": list(TWO), "failed_tasks": ["fold"], "errors": []},
         {"a": {"b": {"episodes": FLAT}}},
         {"fold": FOLD, "wipe": WIPE},
         {"tasks": {"fold": {"episodes": FOLD, "success_rate": 0.5}, "wipe": {"episodes": WIPE}}},
@@ -99,6 +100,8 @@ def test_rates(document, value):
         ({"episodes": FLAT, "successes": 3, "num_episodes": 6}, "states 6 trials and lists 4"),
         ({"results": COUNTS, "num_tasks": 3}, "states 3 tasks and lists 2"),
         ({"episodes": FLAT, "per_task": COUNTS | {"pour": COUNTS["fold"]}}, "'pour'"),
+        ({"results": FLAT, "errors": [{"task": "pour", "error": "boom"}]}, "'errors' lists 'pour'"),
+        ({"results": FLAT, "tasks": ["fold", "wipe", "pour"]}, "'tasks' lists 'pour'"),
         ({"success_rate": 0.5}, "without a trial count"),
         ({"episodes": [{"success_once": True, "success_at_end": False}]}, "could each be"),
         ({"lr": 0.1, "epochs": 3}, "no field .* is known to hold successes"),

@@ -9,7 +9,7 @@ import pytest
 from readers import writers
 from readers.writers import save
 from rungcheck.model.errors import InputError
-from rungcheck.readers import instruction_of, read
+from rungcheck.readers import instruction_of, read, read_policies
 from rungcheck.readers.names import UNNAMED
 
 LOGS = {"fold": [True, False], "wipe": [True, True]}
@@ -112,3 +112,68 @@ def test_start_up(tmp_path):
     code = "import sys, rungcheck.readers as r; r.read(sys.argv[1]); print(*sys.modules)"
     command = [sys.executable, "-c", code, writers.lerobot(tmp_path, LOGS)]
     assert {"polars", "yaml"}.isdisjoint(subprocess.check_output(command, text=True).split())
+
+
+def robotwin_console(outcomes, task="lift_pot"):
+    wins = 0
+    for trial, won in enumerate(outcomes, 1):
+        wins += won
+        yield f"\x1b[93m{task}\x1b[0m | \x1b[94mACT\x1b[0m | demo_clean | last\n"
+        yield f"Success rate: \x1b[96m{wins}/{trial}\x1b[0m => 0%, current seed: {2 * trial}\n"
+
+
+def test_robotwin_console(tmp_path):
+    """Its running count gives each outcome, and a lost line or a short task is refused."""
+    lines = list(robotwin_console([True, False, True]))
+    evaluation = read(save(tmp_path / "log", "".join(lines)))
+    [task] = evaluation.tasks
+    assert (evaluation.policy, task.name, task.outcomes) == ("ACT/demo_clean", "lift_pot", "101")
+    with pytest.raises(InputError, match="does not follow"):
+        read(save(tmp_path / "log", "".join(lines[:2] + lines[4:])))
+    short = "".join([*lines, *robotwin_console([True], "open_box")])
+    assert_unfinished(save(tmp_path / "log", short), "1 of its 3")
+
+
+def test_logs_that_are_cut_off(tmp_path):
+    """RVT's last task is short, GR00T's has no result, and Xiaomi's states no rate."""
+    rvt = (f"Evaluating {t} | Episode {e} | Score: 0.0 |\n" for t, e in ("a0", "a1", "b0"))
+    assert_unfinished(save(tmp_path / "log", "".join(rvt)), "1 of its 2")
+    groot = "results:  ('a', [np.True_, False], {})\nRunning collecting 2 episodes for b\n"
+    assert_unfinished(save(tmp_path / "log", groot), "'b' was not run")
+    xiaomi = "INFO:root:Task_id 3: Episode 1: Success | Current Success Rate: 100.00% (1/1)\n"
+    assert_unfinished(save(tmp_path / "log", xiaomi), "stops in task libero/3")
+
+
+def test_act_cut_off(tmp_path):
+    """A lower reward is partial credit, so a file that lacks the top one is refused."""
+    text = "Success rate: 0.0\n\nReward >= 0: 2/2 = 100%\nReward >= 1: 1/2 = 50%\n"
+    with pytest.raises(InputError, match="cut off"):
+        read(save(tmp_path / "result_best.txt", text))
+
+
+def test_peract(tmp_path):
+    """A step is a policy and a return a percentage; one task's episodes follow from its length."""
+    header = "step,eval_envs/return,eval_envs/length,eval_envs/total_transitions\n"
+    path = save(tmp_path / "eval_data.csv", f"{header}200,1.0,2.0,200\n100,0.0,2.0,200\n")
+    found = [(e.policy, e.tasks[0].successes, e.tasks[0].trials) for e in read_policies(path)]
+    assert found == [("100", 0, 100), ("200", 1, 100)]
+    save(path, "step,eval_envs/return/a,eval_envs/length/a,eval_envs/return/b\n0,50.0,3,100.0\n")
+    assert [(t.name, t.successes) for t in read(path, trials=2).tasks] == [("a", 1), ("b", 2)]
+
+
+def test_arena_result_alone(tmp_path):
+    """The experiment's result holds every episode, and names the policy and the task."""
+    episodes = [{"env_id": 0, "episode_in_env": i, "success": i == 0} for i in range(2)]
+    run = {"environment": {"name": "cup"}, "policy_variant": "alpha", "status": "completed"}
+    result = {
+        "git_stamp": {},
+        "runs": {"r": run | {"rebuilds": [{"index": 0, "episodes": episodes}]}},
+    }
+    evaluation = read(save(tmp_path / "arena_experiment_result.json", json.dumps(result)))
+    assert (evaluation.policy, *evaluation.tasks[0][:4]) == ("alpha", "cup", 1, 2, "10")
+
+
+def test_calvin_evaluated_twice(tmp_path):
+    """An epoch's key then stands twice, and the last is the newest."""
+    old, new = (json.dumps({"task_info": {"a": {"success": k, "total": 2}}}) for k in (0, 2))
+    assert read(save(tmp_path / "r.json", f'{{"3": {old}, "3": {new}}}')).tasks[0].successes == 2

@@ -130,3 +130,13 @@ def test_refused(tmp_path, text, message):
     """What would be misread is refused for its own cause."""
     with pytest.raises(InputError, match=message):
         read_policies(save(tmp_path / "page.txt", text))
+
+
+def test_a_file_a_task(sheet, tmp_path):
+    """TD-MPC2 names the task only in the file's name, and one may stop at an earlier step."""
+    sheet("step,success,seed / 0,0.0,1 / 10,0.5,1 / 0,0.0,2 / 10,1.0,2", "fold.csv")
+    sheet("step,success,seed / 0,0.0,1 / 10,0.0,1 / 20,0.0,1", "wipe.csv")
+    tasks = read(tmp_path, policy="10", trials=2).tasks
+    assert [task[:3] for task in tasks] == [("fold", 3, 4), ("wipe", 0, 2)]
+    with pytest.raises(InputError, match=r"fold\.csv' was not run"):
+        read(tmp_path, policy="20", trials=2)

@@ -33,6 +33,7 @@ SHEETS = [
     "model,success_rate / A,0.5",
     ",x,y / a,1/2,2/2 / b,0/2,1/2",
     "early,1/2 / task,result / a,1/2",
+    "task,success,valid / a,1,no",
     "task,rate / a,0.5 / Std,0.5",
 ]
 

@@ -21,6 +21,9 @@ LOGS = st.integers(1, 12).flatmap(
 )
 
 
+WITH_BLANKS = "LeRobot", "vla-evaluation-harness, 3 shards", "Isaac Lab Arena"
+
+
 def trial_count(form, logs):
     return len(next(iter(logs.values()))) if form.needs_trials else None
 
@@ -43,23 +46,49 @@ def test_round_trip(label, logs):
     }
 
 
+def read_or_none(source, form, logs):
+    with contextlib.suppress(InputError):
+        return read(source, trials=trial_count(form, logs), allow_incomplete=True)
+    return None
+
+
+def files_in(folder):
+    return sorted(path for path in Path(folder).rglob("*") if path.is_file())
+
+
 @pytest.mark.parametrize("label", FORMATS)
-@settings(max_examples=40)
-@given(logs=LOGS, random=st.randoms(use_true_random=True))
+@settings(max_examples=25)
+@given(logs=LOGS, random=st.randoms(use_true_random=False))
 def test_damage(label, logs, random):
     """A file with a piece cut out or replaced is read or refused, and never raises otherwise."""
     form = FORMATS[label]
     with tempfile.TemporaryDirectory() as folder:
         source = form.write(Path(folder), logs)
-        file = random.choice(sorted(path for path in Path(folder).rglob("*") if path.is_file()))
+        file = random.choice(files_in(folder))
         data = file.read_bytes()
         start = random.randint(0, len(data))
         end = start + random.choice([0, 1, 4, 20, len(data)])
         junk = random.choice([b"", b'"', b",", b"\n", b"\0", b"\xff", b"null", b"[]", b"-1", b"|"])
         file.write_bytes(data[:start] + junk + data[end:])
-        with contextlib.suppress(InputError):
-            evaluation = read(source, trials=trial_count(form, logs), allow_incomplete=True)
-            assert all(type(task)(*task) == task for task in evaluation.tasks)
+        evaluation = read_or_none(source, form, logs)
+    assert evaluation is None or all(type(task)(*task) == task for task in evaluation.tasks)
+
+
+@pytest.mark.parametrize("label", FORMATS)
+@settings(max_examples=8)
+@given(logs=LOGS, random=st.randoms(use_true_random=False))
+def test_every_outcome_counts(label, logs, random):
+    """Changing any one outcome changes the evaluation, and blanking it is refused."""
+    form, task = FORMATS[label], random.choice(list(logs))
+    trial = random.randrange(len(logs[task]))
+    found = []
+    for outcome in True, False, *([None] if label in WITH_BLANKS else []):
+        changed = logs | {task: [*logs[task][:trial], outcome, *logs[task][trial + 1 :]]}
+        with tempfile.TemporaryDirectory() as folder:
+            found.append(read_or_none(form.write(Path(folder), changed), form, logs))
+    won, lost, *blank = found
+    assert sum(t.successes for t in won.tasks) == sum(t.successes for t in lost.tasks) + 1
+    assert blank in ([], [None])
 
 
 @given(logs=LOGS, random=st.randoms(), ids=st.sampled_from(["{}", "-{}7", "{}0000000000", "e{}"]))

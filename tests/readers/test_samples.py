@@ -5,8 +5,10 @@ import json
 
 import pytest
 
+from rungcheck.certificates.claim_format import claim_to_json
 from rungcheck.model.attestations import Attestations
 from rungcheck.model.bars import rung
+from rungcheck.model.canonical import digest
 from rungcheck.model.claim import Claim
 from rungcheck.model.errors import InputError
 from rungcheck.model.scorer import judge
@@ -58,3 +60,28 @@ def test_sample(shared, number):
     # The published average of this one column is 88.66, while its rows give 88.52.
     misstated = "total_differs" in evaluation.caveats
     assert misstated == (given["policy"] == "Motus Easy")
+
+
+# The start of each file's id in version 0.1.0.
+FIRST_IDS = {
+    "lerobot/smolvla-parent.json": "20522687605bffbf",
+    "lerobot/smolvla-teacher.json": "c3ae4483033e5a19",
+    "libero/console-capture.log": "444b4d56145464e8",
+    "harness/oft-libero10.json": "ed30bdc6975b2242",
+    "harness/pi0-libero10.json": "a2485e81c02e8735",
+    "calvin/abc.json": "45a8c069375f69e1",
+    "tables/simpler-bridge.csv": "e0c243d7b6aa2d31",
+    "sheets/stopwatch.csv": "0f0f6a68cbe10a6f",
+    "sheets/ok-fail.csv": "79502cb44059d2f1",
+    "tables/robotwin50-counts.csv": "9fef29f20c04833c",
+    "libero-study/oft": "98393c677f16a568",
+    "libero-study/pi0": "8d3748b5ceb6ff55",
+}
+
+
+@pytest.mark.parametrize("file", FIRST_IDS)
+def test_ids_stay(shared, file):
+    """A file that version 0.1.0 read rightly gives the same claim, and so the same id."""
+    evaluation = read(shared / "samples" / file)
+    claim = Claim(evaluation=evaluation, bars=rung(8), attestations=Attestations())
+    assert digest(claim_to_json(claim))[:16] == FIRST_IDS[file]

@@ -1,7 +1,7 @@
 """The names that people give to columns and fields, and what each says of its cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -52,7 +52,7 @@ _NAMES = {
     "interventions intervened humanintervention humaninterventions numinterventions "
     "ninterventions interventioncount operatorassisted operatorintervention assists takeover "
     "takeovers humantakeover humanhelp helped wasassisted isassisted manualintervention "
-    "manualassist humanassist numassists",
+    "manualassist humanassist numassists teleop teleoperated teleoperation help",
     "crashed": "crashed crash crashes numcrashes numerrors",
     "stage": "stage stagereached laststage maxstage furtheststage",
     "failure": "failure failurekind failuremode failurereason failuretype failurecategory failedat",
@@ -74,6 +74,10 @@ HELPERS = {
         "iter frame"
     ),
     "seed": spaced("seed episodeseed envseed evalseed trialseed resetseed initseed randomseed"),
+    "valid": spaced("valid isvalid validtrial counted included usable"),
+    "void": spaced("invalid isinvalid void discarded discard excluded exclude skipped skip"),
+    "doubtful": spaced("aborted abort manual manualreset humanreset human estop emergencystop"),
+    "variant": spaced("controller planner network ablation config backbone architecture arch"),
     "solved": spaced(
         "successatreset successatstart solvedatstart solvedatreset initialsuccess "
         "successoninit doneatreset alreadysolved initiallysolved"
@@ -210,6 +214,12 @@ def is_prose(header: str) -> bool:
 def names_policy(label: str) -> bool:
     """Whether a label is a well-known policy's name, or a checkpoint's."""
     return _POLICY_NAME.search(label[:200].casefold()) is not None
+
+
+def policy_marks(labels: Iterable[str]) -> set[str]:
+    """What makes each label a well-known policy's name, with "" for a label that is none."""
+    found = (_POLICY_NAME.search(label[:200].casefold()) for label in labels)
+    return {match[0] if match else "" for match in found}
 
 
 def weight(cells: Sequence[str | None], names: Sequence[str] = ()) -> int:

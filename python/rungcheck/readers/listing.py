@@ -8,12 +8,15 @@ from rungcheck.model.errors import InputError, listed
 from rungcheck.model.evaluation import check_size
 from rungcheck.model.finding import AXES
 from rungcheck.model.protocol import PlannedTask
+from rungcheck.readers.assembly.policies import Policies
 from rungcheck.readers.figures import whole
 from rungcheck.readers.files import File
 from rungcheck.readers.formats import kind_of
 from rungcheck.readers.headers import ROLES, key, weight
+from rungcheck.readers.ledger import Ledger
 from rungcheck.readers.names import UNNAMED, tidy
-from rungcheck.readers.reading import account
+from rungcheck.readers.options import Options
+from rungcheck.readers.sources import parts_of
 from rungcheck.readers.tables.heading import SEARCHED_ROWS
 from rungcheck.readers.tables.load import load_table
 from rungcheck.readers.total_labels import strength
@@ -68,7 +71,7 @@ def read_listing(path: Path, encoding: str | None = None) -> Listing:
 
 def planned_tasks(path: Path, trials: int) -> list[PlannedTask]:
     """The distinct tasks of a listing or of results, each with its family and any stated trials."""
-    read = _as_results(path, trials)
+    read = _as_results(path)
     try:
         listing = read_listing(path)
     except InputError:
@@ -101,21 +104,29 @@ def planned_tasks(path: Path, trials: int) -> list[PlannedTask]:
     ]
 
 
-def _as_results(path: Path, trials: int) -> list[tuple[str, str]]:
-    """The tasks and families that `read` finds, if the file holds results that it can read."""
+def _as_results(path: Path) -> list[tuple[str, str]]:
+    """The tasks and families that `read` finds, if the file holds results."""
+    options, ledger = Options(), Ledger()
     try:
-        evaluations, _ = account(path, trials=trials, allow_incomplete=True)
+        rows = Policies(parts_of([path], options, ledger), options, ledger).task_rows()
+        return list(
+            {row.task: row.family or "" for row in rows if row.task not in ("", UNNAMED)}.items()
+        )
     except InputError:
         return []
-    tasks = (task for evaluation in evaluations for task in evaluation.tasks)
-    return list({task.name: task.family or "" for task in tasks if task.name != UNNAMED}.items())
 
 
 def _without_total(rows: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
     """Leave out a row labelled as a total whose trials are the others' sum, or the only blank."""
-    others = [count for name, _, count in rows if strength(name) != "plain"]
-    sums = {str(sum(whole(count) or 0 for count in others)), *([""] if all(others) else [])}
-    return [row for row in rows if strength(row[0]) != "plain" or row[2] not in sums or not others]
+    counts = [whole(count) or 0 for _, _, count in rows]
+    total, blanks = sum(counts), counts.count(0)
+    return [
+        row
+        for row, count in zip(rows, counts, strict=True)
+        if strength(row[0]) != "plain"
+        or not total
+        or not (2 * count == total if count else blanks == 1)
+    ]
 
 
 def _unitree_goal(path: Path, text: object) -> str:

@@ -123,12 +123,13 @@ def _one_run(placed: Sequence[Placed]) -> Task:
     if all(own is part and own.pooled for own, _, _ in placed):
         return added(tasks)
     where = places([own.source for own, _, _ in placed])
+    spare = f"; to leave one out, say {option('ignore', other.source)}" if other is not part else ""
     identified = all(task.trial_ids is not None or not task.trials for task in tasks)
     if identified and (other is not part or part.by_trial or not part.hand_kept):
         try:
             return joined_shards(tasks)
         except InputError as error:
-            raise InputError(f"{where}: {error}") from None
+            raise InputError(f"{where}: {error}{spare}") from None
     if other is part and part.hand_kept:
         joins = column_option("task", part.finer_tasks or "NAME+NAME")
         raise part.refusal(
@@ -140,7 +141,7 @@ def _one_run(placed: Sequence[Placed]) -> Task:
     raise InputError(
         f"{where}: task {row.task!r} stands in more than one "
         "input, with no trial ids to tell its trials apart; give only one of them or, if they "
-        f"are repeats with other seeds, say {option('runs')}"
+        f"are repeats with other seeds, say {option('runs')}{spare}"
     )
 
 

@@ -1,16 +1,20 @@
 """The policies in the trial table, and choosing among them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rungcheck.model.errors import InputError, listed, option
 from rungcheck.model.evaluation import Evaluation
 from rungcheck.readers.assembly.counts import Counting, Scale
 from rungcheck.readers.assembly.evaluation import evaluation_of
 from rungcheck.readers.assembly.findings import Findings, Share, places
-from rungcheck.readers.assembly.totals import with_evident_totals, without_totals_of_policies
+from rungcheck.readers.assembly.totals import (
+    task_places,
+    with_evident_totals,
+    without_totals_of_policies,
+)
 from rungcheck.readers.ledger import Entry, Ledger
-from rungcheck.readers.names import tidy
+from rungcheck.readers.names import UNNAMED, tidy
 from rungcheck.readers.options import ASKED, Options, column_option
 from rungcheck.readers.rows import Part, Row
 
@@ -26,8 +30,12 @@ class Policies:
             for scale in self.scales.values():
                 scale.beside_percentages = True
         self.shares: defaultdict[str | None, list[Share]] = defaultdict(list)
+        self.curves: list[Part] = []
+        """The parts that have several policies' results at one task, which they do not name."""
         for part in parts:
-            for policy, rows in self._by_policy(part).items():
+            found = self._by_policy(part)
+            self.curves += [part] if len(found) > 1 and part.rows[0].task == UNNAMED else []
+            for policy, rows in found.items():
                 if options.ignore.match(policy):
                     ledger.ignored.append(Entry(part.source, "policy", policy or "", ASKED))
                 else:
@@ -128,8 +136,20 @@ class Policies:
         )
         return [evaluation for evaluation, _ in found]
 
+    def task_rows(self) -> Iterator[Row]:
+        """Every policy's rows that are tasks, whether or not they can be counted."""
+        for share in (share for shares in self.shares.values() for share in shares):
+            count = Counting(*share, self.scales[id(share.part)], self.options)
+            kept = task_places(share, list(map(count, share.rows)), self.options, Findings())
+            yield from () if share.part.summary else (share.rows[place] for place in kept)
+
     def _evaluation(self, policy: str | None) -> tuple[Evaluation, Ledger]:
         shares = [*self.shares.get(None, []), *(self.shares.get(policy, []) if policy else [])]
         if not shares:
             raise InputError(f"{self.where or 'the input'}: no trials are left to score")
+        # A file of one task's checkpoints may stop before the one that is wanted.
+        here = {id(share.part) for share in shares}
+        lacking = (part for part in self.curves if id(part) not in here)
+        unrun = [Share(part, [Row(part.source, None, policy)]) for part in lacking]
+        shares += unrun if any(id(part) in here for part in self.curves) else []
         return evaluation_of(policy, shares, self.scales, self.options, self.ledger)

@@ -165,8 +165,10 @@ class _Sections:
         return alike or headed or bool(own & set(words(row.family or "")))
 
     def _is_like_a_task(self, place: int, stated: Tally) -> bool:
-        """Whether it has counts of its own, of no more trials than another task has."""
+        """Whether it has counts of no more trials than another task, or nothing can be told."""
         own = self.counted[place]
+        if self._sums("all")[0].unknown:
+            return True
         largest = self._sums("all")[0].most_trials
         counts = isinstance(own, Task) and bool(stated.successes)
         return counts and isinstance(own, Task) and (own.trials <= largest or not largest)

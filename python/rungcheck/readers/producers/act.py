@@ -31,9 +31,10 @@ def parts(file: File, _: Options) -> list[Part]:
 def _rows(file: File, block: str) -> list[Row]:
     levels = _LEVEL.findall(block)
     top, successes, trials = levels[-1]
-    stated = re.match(r"Success rate: ([\d.]+)\s", block)
+    stated = re.match(r"Success rate: (\d+(?:\.\d*)?)(%?)\s", block)
+    rate = float(stated[1]) / (100 if stated[2] else 1) if stated else -1
     in_order = [int(level) for level, _, _ in levels] == list(range(len(levels))) and levels[1:]
-    if not (in_order and stated and abs(float(stated[1]) * int(trials) - int(successes)) < 0.5):
+    if not (in_order and stated and abs(rate * int(trials) - int(successes)) < 0.5):
         cause = "its last reward level is not its success rate, so it is cut off or edited"
         raise refusal(file.label, None, f"{cause}; give the file as it was written")
     lists = _LIST.findall(block)
@@ -42,4 +43,4 @@ def _rows(file: File, block: str) -> list[Row]:
     if len(log) != int(trials):
         return [Row(UNNAMED, Tally(successes, trials))]
     task = packed(UNNAMED, log.count("1"), len(log), log, ids=range(len(log)))
-    return [Row(UNNAMED, task), *stated_total("Success rate", stated[1])]
+    return [Row(UNNAMED, task), *stated_total("Success rate", stated[1] + stated[2])]

@@ -1,5 +1,6 @@
 """Reducing the text of a table with a row a trial to a few bytes a row, batch by batch."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ from operator import or_
 
 import polars as pl
 
-from rungcheck.model.errors import listed
+from rungcheck.model.errors import listed, option
 from rungcheck.model.evaluation import check_size
 from rungcheck.model.task import DETAILS
 from rungcheck.readers.figures import figure_of, seconds, time_unit
@@ -25,6 +26,7 @@ from rungcheck.readers.trials import INTEGER
 JOINER = "\x1f"
 _FLAGS: tuple[Meaning, ...] = ("crashed", "assisted")
 _MOST_ODD_ROWS = 20_000
+_VOID = re.compile("invalid|void|discard(ed)?|excluded?|skip(ped)?|abort(ed)?|cancell?ed")
 _MAY_SAY_HELPED = "(?i)assist|interven|help|take-?over|teleop"
 
 
@@ -162,6 +164,7 @@ class Coder:
                 won &= ~rows[flag]
         if solved := [self._flags(rows, batch[name], "solved") for name in roles.get("solved", ())]:
             rows = rows.with_columns(solved=reduce(or_, solved))
+        self._check_validity(rows, batch, won, rivals)
         if "trial" in roles:
             rows = rows.with_columns(_ids(_joined(batch, roles["trial"], "/")))
         for name in roles.get("text", ()):
@@ -207,6 +210,28 @@ class Coder:
         differ |= _among(rival, losses) & _among(cells, self._spelt("success"))
         cause = f"{self.outcome!r} and {rival.name!r} disagree; choose with "
         self._fault(rows, differ, cause + column_option("outcome"))
+
+    def _check_validity(
+        self, rows: pl.DataFrame, batch: pl.DataFrame, won: pl.Series, rivals: list[pl.Series]
+    ) -> None:
+        """Whether a trial that its keeper doubts should count is for its keeper to say."""
+        roles, marks = self.layout.roles, []
+        for name in roles.get("valid", ()):
+            denied = [cell for cell in batch[name].unique() if meaning(cell) == "failure"]
+            marks.append((name, _among(batch[name], denied)))
+        marks += ((name, self._flags(rows, batch[name], name)) for name in roles.get("void", ()))
+        for name in roles.get("doubtful", ()):
+            marks.append((name, self._flags(rows, batch[name], name) & won))
+        for cells in rivals:
+            void = [cell for cell in cells.unique() if _VOID.fullmatch(spelling(cell))]
+            marks += [(cells.name, _among(cells, void) & won)] if void else []
+        for name, where in marks:
+            cause = (
+                f"{name!r} casts doubt on this trial; correct its outcome or remove the row or, "
+            )
+            self._fault(
+                rows, where, f"{cause}to count it as it stands, say {option('ignore', name)}"
+            )
 
     def _flags(self, rows: pl.DataFrame, cells: pl.Series, flag: str) -> pl.Series:
         raised, unclear = [], []

@@ -17,6 +17,7 @@ from rungcheck.readers.tables.reading import part_of
 from rungcheck.readers.tables.records import flat_table, record_table
 
 _SUMMARIES = {"summary", "overall", "aggregate", "aggregated", "total", "totals", "average", "mean"}
+_LOSSES = {"errors", "errored", "failed", "skipped", "missing", "crashed", "pending", "incomplete"}
 _GROUPS = {"suite", "suites", "group", "groups", "category", "categories", "type", "difficulty"}
 
 
@@ -59,7 +60,8 @@ def json_parts(
     unit = "line" if lines else "record"
     parts = [_part(file, results, unit, options, ledger)]
     if not lines and isinstance(values[0][1], dict):
-        parts[0].unfinished = _fewer_tasks(values[0][1], parts[0])
+        document = values[0][1]
+        parts[0].unfinished = _fewer_tasks(document, parts[0]) or _lost(document, parts[0], options)
     policies = {None, *(row.policy for row in parts[0].rows)}
     for other in candidates:
         if other is not results:
@@ -209,6 +211,47 @@ def _summary(
             why = "other figures"
     ledger.ignored.append(Entry(file.label, "field", other.name, why))
     return []
+
+
+def _lost(document: dict[str, Any], part: Part, options: Options) -> str | None:
+    """How a list of errors, or of the planned tasks, shows that some results are missing."""
+    known = {
+        name for row in part.rows for name in (row.task, *re.split("/|: ", row.task), *row.texts)
+    }
+    for field, value in document.items():
+        own = set(words(field))
+        if not isinstance(value, list | dict) or not own <= _LOSSES | {
+            "tasks",
+            "task",
+            "names",
+            "episodes",
+        }:
+            continue
+        records = [item for item in value if isinstance(item, dict)]
+        named = (
+            v for record in records for f, v in record.items() if ROLE_OF.get(key(f)) == "task"
+        )
+        bare = (
+            [item for item in value if isinstance(item, str)]
+            if {"task", "tasks"} & own or isinstance(value, dict)
+            else []
+        )
+        tasks = {str(name) for name in (*named, *bare)}
+        errors = (
+            own & _LOSSES - {"failed"}
+            and records
+            and not any(_has(Record((), r), "outcome") for r in records)
+        )
+        missing = (
+            tasks - known
+            if own & _LOSSES or (tasks & known and isinstance(value, list) and not records)
+            else set()
+        )
+        if (missing or errors) and not options.ignore.match(field):
+            return (
+                f"its field {field!r} lists {listed(sorted(missing)) or 'episodes'} with no result"
+            )
+    return None
 
 
 def _fewer_tasks(document: dict[str, Any], part: Part) -> str | None:

@@ -7,12 +7,14 @@ from rungcheck.model.errors import listed, option
 from rungcheck.readers.figures import figure_of
 from rungcheck.readers.headers import (
     ROLE_OF,
+    ROLES,
     defines_success,
     is_prose,
     is_stage,
     key,
     measurement,
     names_policy,
+    policy_marks,
     says_percent,
     weight,
     words,
@@ -57,9 +59,26 @@ def layout_of(table: Table, options: Options) -> Layout:
             spread_over_policies_or_tasks(layout)
     if layout.shape != "trials":
         _settle_labels(layout)
+    if layout.shape in ("trials", "tasks", "trial columns") and not layout.is_named("policy"):
+        _find_unheaded_policies(layout)
     if layout.shape != "task columns" and (texts := text_columns(layout)):
         roles["text"] = texts
     return layout
+
+
+def _find_unheaded_policies(layout: Layout) -> None:
+    """A column of words that varies within a task names policies, if its header or cells do."""
+    labels = [layout.cells(name) for name in layout.label_columns()]
+    tasks = len(set(zip(*labels, strict=True))) or 1
+    for name in layout.spare():
+        cells = layout.sample(name)
+        if layout.look(name) != "text" or not 1 < len(cells) <= max(2, len(layout.body) // 2):
+            continue
+        short = all(len(cell.split()) < 4 for cell in cells) and "" not in layout.cells(name)
+        known = short and len(policy_marks(cells)) > 1 and key(name) not in ROLES["task"]
+        varies = len(set(zip(*labels, layout.cells(name), strict=True))) > tasks
+        if varies and (known or name in helper_columns(layout, "variant")):
+            layout.roles["version"] = [*layout.roles.get("version", []), name]
 
 
 def _settle_measure(layout: Layout) -> None:
@@ -204,6 +223,8 @@ def _settle_trials(layout: Layout) -> None:
         "seed": helper_columns(layout, "seed")[:1],
         "solved": helper_columns(layout, "solved"),
     }
+    for helper in "valid", "void", "doubtful":
+        helpers[helper] = [c for c in helper_columns(layout, helper) if _holds_flags(layout, c)]
     if layout.is_named("run") and layout.is_named("start"):
         del helpers["seed"]
     roles |= {role: names for role, names in (helpers | {"remark": remarks}).items() if names}
@@ -220,6 +241,10 @@ def _settle_trials(layout: Layout) -> None:
     if "duration" not in roles and not layout.is_named("duration") and not layout.unread_times:
         timed = (c for c in layout.spare() if _TIMED & set(words(c)) or c.endswith(("_s", "(s)")))
         layout.unread_times = next((c for c in timed if layout.look(c) in FIGURES), None)
+
+
+def _holds_flags(layout: Layout, name: str) -> bool:
+    return layout.look(name) == "whole" or all(meaning(c) in OUTCOMES for c in layout.sample(name))
 
 
 def _settle_tasks(layout: Layout, named: bool) -> None:

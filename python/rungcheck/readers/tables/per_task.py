@@ -1,5 +1,6 @@
 """Tables whose rows hold whole tasks: counts, `k/n` cells, rates or a column for each trial."""
 
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -22,7 +23,19 @@ from rungcheck.readers.trials import logged_task
 
 _DITTO = ("", "^", '"', "〃", "↑")
 
-_STATISTICS = {"std", "stdev", "stddev", "sd", "sem", "stderr", "variance", "median", "min", "max"}
+_STATISTICS = {
+    "std",
+    "stdev",
+    "stddev",
+    "sd",
+    "sem",
+    "stderr",
+    "variance",
+    "median",
+    "iqm",
+    "min",
+    "max",
+}
 
 Cells = Sequence[str]
 
@@ -208,10 +221,30 @@ class _Sheet:
                 "the successes leave them out, say "
                 + column_option("assisted", layout.roles["assisted"][0])
             )
-        if tally.successes or tally.percent or strength(row.task) == "plain":
+        spread = re.search(
+            r"(?i)[(\[_ ](std|stdev|sd|sem|se|ci|var|Δ|delta|diff)\W*$", row.policy or ""
+        )
+        if spread and layout.shape == "task columns" and not self.options.keep.match(row.policy):
+            name = row.policy or ""
+            return Fault(
+                f"{name!r} may be another row's spread; {keep_or_ignore(name, 'a policy')}"
+            )
+        paired = re.search(r"\(([^()]*/[^()]*)\)", tally.column) if tally.successes else None
+        if paired and not re.search(r"(?i)succ|total|trial|episode|\b[kn]\b|w/|\d", paired[1]):
+            return Fault(
+                f"{tally.column!r} may hold two figures a cell, not successes out of trials; "
+                "give each figure a column of its own"
+            )
+        if tally.successes or strength(row.task) == "plain":
             return None
         trials, largest = whole(tally.trials) or self.options.trials, self.counts_or_rates
-        if largest is not None and trials and largest <= trials and (trials != 100 or largest <= 1):
+        if (
+            largest is not None
+            and not tally.percent
+            and trials
+            and largest <= trials
+            and (trials != 100 or largest <= 1)
+        ):
             return Fault(
                 f"the figures under {tally.column!r} may be counts or rates; say which with "
                 + " or ".join(column_option(role, EVERY_COLUMN) for role in ("successes", "rate"))
