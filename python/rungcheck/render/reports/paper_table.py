@@ -194,6 +194,8 @@ def _caption(board: Board, table: PaperTable, runs: list[Evaluation], alike: boo
     study, cells = board.study, [cell for column in table.columns for cell in column.cells]
     what = "Scores" if table.measure == "score" else "Success rates"
     sentences = [f"{what} in percent, as means over tasks, on {sizes(runs)}."]
+    if isinstance(study, Study) and study.trials_left_out:
+        sentences.append(f"Left out, as not shared: {counted(study.trials_left_out, 'trial')}.")
     if len(table.means) > 1 and all(map(_succeeds_by_full_score, runs)):
         sentences.append("Only a full score is a success.")
     if table.confidence:
