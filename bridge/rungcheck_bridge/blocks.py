@@ -38,7 +38,7 @@ class Block:
     def pack(self, values: Iterable[int]) -> int:
         """One number for each task, in its lane."""
         size = 2**self.depth // 8
-        return int.from_bytes(b"".join(v.to_bytes(size, "little") for v in values), "little")
+        return int.from_bytes(b"".join([v.to_bytes(size, "little") for v in values]), "little")
 
     def unpack(self, packed: int) -> list[int]:
         """The number in each task's lane."""

@@ -16,6 +16,7 @@ from rungcheck_bridge.terms import Named, Term, Theorem, postfix
 
 ALLOWED_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
 DEFAULT_TIMEOUT = 600.0
+_PIPE_HOLDS = 4000
 
 
 class Prover:
@@ -96,10 +97,11 @@ class Prover:
 
     def _exchange(self, request: str) -> str:
         lean = self.start()
-        # The kernel cannot be interrupted, and a stuck Lean would block even the sending.
+        # A stuck Lean would block the sending of more than its pipe holds.
         alarm = threading.Timer(self.timeout, lean.proc.kill)
         alarm.daemon = True
-        alarm.start()
+        if len(request) >= _PIPE_HOLDS:
+            alarm.start()
         try:
             with suppress(BrokenPipeError):  # the reading below reports why Lean stopped
                 unsent = f"{request}\n".encode()

@@ -46,7 +46,7 @@ MUTANTS: dict[str, Mutant] = {
         "task.outcomes[::-1]",
         "task.outcomes[-2::-1]",
     ),
-    "lanes in the wrong order": (BLOCKS, "for v in values)", "for v in list(values)[::-1])"),
+    "lanes in the wrong order": (BLOCKS, "for v in values]", "for v in list(values)[::-1]]"),
     "lanes one bit too narrow": (BLOCKS, "total.bit_length() + 1", "total.bit_length()"),
     "swapped bars": (
         NUMBERS,

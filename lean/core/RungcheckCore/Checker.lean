@@ -42,6 +42,16 @@ def countLanes (x depth : Nat) : Nat → Nat :=
 def needed (rate : Rat) (trials : Nat) : Nat :=
   ((rate.num.toNat.mul (trials.sub 1).succ).add (rate.den.sub 1)).div rate.den
 
+/-- A 1 in each of `tasks` lanes of `2 ^ depth` bits. -/
+def onesOf (tasks depth : Nat) : Nat :=
+  ((power ((power depth).mul tasks)).sub 1).div ((power (power depth)).sub 1)
+
+/-- `a ≤ b`. Unfolding the order on `Rat` costs more than counting a thousand trials. -/
+def atMost (a b : Rat) : Bool :=
+  a.rec fun above below _ _ => b.rec fun above' below' _ _ => above.rec
+    (fun m => above'.rec (fun n => (m.mul below').ble (n.mul below)) fun _ => false)
+    fun _ => decide (a ≤ b)
+
 namespace Block
 
 variable (b : Block)
@@ -50,7 +60,7 @@ variable (b : Block)
 def width : Nat := power b.depth
 
 /-- A 1 in every lane. -/
-def ones : Nat := ((power (b.width.mul b.tasks)).sub 1).div ((power b.width).sub 1)
+def ones : Nat := b.rec fun tasks _ _ depth _ => onesOf tasks depth
 
 /-- The value of a lane's top bit, which no count reaches. -/
 def top : Nat := power (b.width.sub 1)
@@ -58,8 +68,11 @@ def top : Nat := power (b.width.sub 1)
 /-- The top bit of every lane. -/
 def tops : Nat := b.ones.shiftLeft (b.width.sub 1)
 
-/-- Each task's successes, in its lane. -/
-def counts : Nat := b.logged.rec b.lanes (countLanes b.lanes b.depth b.ones)
+/-- Each task's successes, in its lane. The masks do not mention `b`, so the kernel works them
+out once for all blocks of one shape. The outcomes do: a bare number is hashed by its low bits, and
+those of good policies collide. -/
+def counts : Nat := b.rec fun tasks _ logged depth _ =>
+  logged.rec b.lanes (countLanes b.lanes depth (onesOf tasks depth))
 
 /-- The top bit of each lane whose count is at least `k`: adding `top - k` carries into it. -/
 def reaching (k : Nat) : Nat := (b.counts.add (b.ones.mul (b.top.sub k))).land b.tops
@@ -120,7 +133,7 @@ def figures (T : Core.Thresholds) (A : Testimony) (data : List Block) : Figures 
   let tasks := T.minTasks.ble (taskCount data)
   let trials := trialsMet data T.minTrials
   let floor := floorMet data T.minPerTaskRate
-  let average := decide (T.minMeanRate ≤ mean data)
+  let average := atMost T.minMeanRate (mean data)
   { tasks := taskCount data
     counts := fold (fun b rest => b.counts :: rest) [] data
     mean := mean data
@@ -131,8 +144,24 @@ def figures (T : Core.Thresholds) (A : Testimony) (data : List Block) : Figures 
     highestRung := highestRung data
     verdict := A.verdict (tasks && trials && floor && average) }
 
+/-- Two Booleans are equal. -/
+def agree (a b : Bool) : Bool := a.rec (b.rec true false) b
+
+/-- Two lists of numbers are equal. -/
+def sameList (xs : List Nat) : List Nat → Bool :=
+  xs.rec (fun ys => ys.rec true fun _ _ _ => false)
+    fun x _ rest ys => ys.rec false fun y ys _ => (x.beq y).rec false (rest ys)
+
+/-- The figures are equal. A derived `DecidableEq` has the kernel carry proofs along. -/
+def Figures.same (F G : Figures) : Bool :=
+  F.tasks.beq G.tasks && sameList F.counts G.counts && atMost F.mean G.mean &&
+    atMost G.mean F.mean && agree F.tasksMet G.tasksMet && agree F.trialsMet G.trialsMet &&
+    agree F.floorMet G.floorMet && agree F.meanMet G.meanMet &&
+    Nat.beq (F.highestRung.rec 0 Nat.succ) (G.highestRung.rec 0 Nat.succ) &&
+    F.verdict.ctorIdx.beq G.verdict.ctorIdx
+
 /-- The data is well formed, and its figures are `F`. -/
 def check (T : Core.Thresholds) (A : Testimony) (data : List Block) (F : Figures) : Bool :=
-  every Block.wellFormed data && decide (figures T A data = F)
+  every Block.wellFormed data && (figures T A data).same F
 
 end Rungcheck

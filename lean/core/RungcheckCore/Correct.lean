@@ -93,8 +93,9 @@ theorem solved_iff_barsMet (formed : every Block.wellFormed data) {n : Nat} (E :
 /-- Whatever the checker accepts is true. -/
 theorem certified (T : Thresholds) (A : Testimony) (data : List Block) (F : Figures)
     (accepted : check T A data F = true) : Certified T A data F := by
-  simp only [check, Bool.and_eq_true, every_iff, decide_eq_true_eq] at accepted
-  obtain ⟨formed, rfl⟩ := accepted
+  simp only [check, Bool.and_eq_true, every_iff] at accepted
+  obtain ⟨formed, same⟩ := accepted
+  obtain rfl := Figures.eq_of_same same
   have sound (b) (hb : b ∈ data) := b.sound_of_wellFormed (formed b hb)
   have possible : ∀ r ∈ rows data, r.successes ≤ r.trials :=
     forall_mem_rows.mpr fun b hb i hi => Block.trials_row i ▸ (sound b hb).count_le i hi

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from pydantic import PlainValidator
@@ -43,7 +44,7 @@ class Thresholds(Frozen):
     @property
     def rung(self) -> int | None:
         """The rung that has exactly these bars, or None for custom bars."""
-        return _rung_with(dict(self))
+        return _rung_with(vars(self))
 
     @property
     def label(self) -> str:
@@ -59,6 +60,11 @@ def rung(k: int) -> Thresholds:
     """The spec's `Rung k`: a mean of 50% + 5% × k, a floor of 25%, 20 trials and 50 tasks."""
     if isinstance(k, bool) or not isinstance(k, int) or not 0 <= k <= MAX_RUNG:
         raise InputError(f"a rung is a whole number from 0 to {MAX_RUNG:,}, not {k!r}")
+    return _rung(k)
+
+
+@cache
+def _rung(k: int) -> Thresholds:
     # The spec defines rungs whose mean bar is above 1, which no custom bar may be.
     return Thresholds.model_construct(
         min_mean=Fraction(1, 2) + Fraction(k, 20),
@@ -93,4 +99,4 @@ def bars_from_json(data: Mapping[str, str]) -> Thresholds:
 
 def _rung_with(bars: Mapping[str, Fraction]) -> int | None:
     k = (bars["min_mean"] - Fraction(1, 2)) * 20
-    return int(k) if k.denominator == 1 and k >= 0 and bars == dict(rung(int(k))) else None
+    return int(k) if k.denominator == 1 and k >= 0 and bars == vars(rung(int(k))) else None

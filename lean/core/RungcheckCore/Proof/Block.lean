@@ -41,6 +41,8 @@ theorem trials_row (i : Nat) : (b.row i).trials = b.trials := by
 
 theorem width_eq : b.width = 2 ^ b.depth := power_eq _
 
+theorem counts_def : b.counts = b.logged.rec b.lanes (countLanes b.lanes b.depth b.ones) := rfl
+
 theorem width_pos : 0 < b.width := width_eq ▸ Nat.two_pow_pos _
 
 theorem top_pos : 0 < b.top := by rw [top, power_eq]; exact Nat.two_pow_pos _
@@ -100,7 +102,7 @@ theorem sound_of_wellFormed (h : b.wellFormed) : b.Sound := by
     have count : b.count = lane b.width b.lanes := by
       funext i; simp [count, row, logged, Row.successes, width_eq]
     have counts : b.counts = pack b.width b.count b.tasks := by
-      rw [counts, logged, count]; exact packed
+      rw [counts_def, logged, count]; exact packed
     have none := (reaching_eq_iff counts (by rwa [count, top, power_eq]) _ (Nat.zero_le _)).mp
       (h.2.trans pack_zero.symm)
     exact ⟨nonempty, room, counts, fun i hi => by have := none i hi; have := b.top_pos; grind⟩
@@ -108,7 +110,7 @@ theorem sound_of_wellFormed (h : b.wellFormed) : b.Sound := by
     have count (i : Nat) : b.count i = bitCount (lane b.width b.lanes i) 0 b.trials := by
       simp [count, row, logged, Row.successes, width_eq, bitCount]
     refine ⟨nonempty, room, ?_, fun i _ => count i ▸ bitCount_le ..⟩
-    simp only [counts, logged, ones_eq]
+    simp only [counts_def, logged, ones_eq]
     rw [width_eq, countLanes_pack, ← width_eq]
     refine pack_congr fun i hi => ?_
     have padding : total (fun j => ((lane b.width b.lanes i).testBit (b.trials + j)).toNat)

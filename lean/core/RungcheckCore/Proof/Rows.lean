@@ -52,6 +52,42 @@ theorem le_div_iff_needed_le (rate : Rat) {k n : Nat} (h : k ≤ n) :
     rw [Int.toNat_of_nonpos (by omega), ← Int.natCast_mul]
     omega
 
+@[simp]
+theorem atMost_iff {a b : Rat} : atMost a b ↔ a ≤ b := by
+  obtain ⟨m | m, below, nonzero, _⟩ := a
+  · obtain ⟨n | n, below', nonzero', _⟩ := b
+    · refine Nat.ble_eq ▸ Iff.trans ?_ (Rat.le_iff _ _).symm
+      exact Int.ofNat_le.symm
+    · refine ⟨nofun, fun le => ?_⟩
+      have := (Rat.le_iff _ _).mp le
+      have := Int.mul_neg_of_neg_of_pos (Int.negSucc_lt_zero n) (show 0 < (below : Int) by omega)
+      have := Int.mul_nonneg (Int.natCast_nonneg m) (Int.natCast_nonneg below')
+      simp only [Int.ofNat_eq_natCast] at *
+      omega
+  · exact decide_eq_true_iff
+
+theorem eq_of_sameList {xs ys : List Nat} (h : sameList xs ys) : xs = ys := by
+  induction xs generalizing ys with
+  | nil => cases ys; rfl; cases h
+  | cons x xs ih =>
+    obtain _ | ⟨y, ys⟩ := ys
+    · cases h
+    change (x.beq y).rec false (sameList xs ys) = true at h
+    cases same : x.beq y <;> rw [same] at h
+    · cases h
+    · rw [Nat.eq_of_beq_eq_true same, ih h]
+
+theorem Figures.eq_of_same {F G : Figures} (h : F.same G) : F = G := by
+  have bools {a b : Bool} : agree a b ↔ a = b := by cases a <;> cases b <;> simp [agree]
+  obtain ⟨_, _, _, _, _, _, _, rung, verdict⟩ := F
+  obtain ⟨_, _, _, _, _, _, _, rung', verdict'⟩ := G
+  simp only [same, Bool.and_eq_true, Nat.beq_eq, bools, atMost_iff, and_assoc] at h
+  obtain ⟨rfl, counts, le, ge, rfl, rfl, rfl, rfl, rungs, verdicts⟩ := h
+  obtain rfl : rung = rung' := by cases rung <;> cases rung' <;> simp_all
+  obtain rfl : verdict = verdict' := by
+    cases verdict <;> cases verdict' <;> first | rfl | cases verdicts
+  rw [eq_of_sameList counts, Rat.le_antisymm le ge]
+
 variable {data : List Block}
 
 theorem rows_cons (b : Block) : rows (b :: data) = (List.range b.tasks).map b.row ++ rows data :=
