@@ -138,5 +138,5 @@ def test_a_file_a_task(sheet, tmp_path):
     sheet("step,success,seed / 0,0.0,1 / 10,0.0,1 / 20,0.0,1", "wipe.csv")
     tasks = read(tmp_path, policy="10", trials=2).tasks
     assert [task[:3] for task in tasks] == [("fold", 3, 4), ("wipe", 0, 2)]
-    with pytest.raises(InputError, match=r"fold\.csv' was not run"):
+    with pytest.raises(InputError, match=r"fold\.csv: .* was not run"):
         read(tmp_path, policy="20", trials=2)

@@ -42,7 +42,7 @@ _NAMES = {
     "run": "run runid runidx runindex runname runnumber repeat repetition trainseed trainingseed",
     "start": "start startid startstate startstateid startindex initstate initstateid initstateidx "
     "initstateindex initialstate initialstateid initialstateidx initialstateindex initid initidx "
-    "initialcondition initialconditionid resetid",
+    "initialcondition initialconditionid resetid initindex",
     "score": "score progress progressscore taskprogress partialsuccess partialcredit partialscore "
     "qscore taskscore completion taskcompletion progresspct scorepct completionpct",
     "cluster": "cluster clusterid session sessionid",
@@ -77,7 +77,10 @@ HELPERS = {
     "valid": spaced("valid isvalid validtrial counted included usable"),
     "void": spaced("invalid isinvalid void discarded discard excluded exclude skipped skip"),
     "doubtful": spaced("aborted abort manual manualreset humanreset human estop emergencystop"),
-    "variant": spaced("controller planner network ablation config backbone architecture arch"),
+    "variant": spaced(
+        "controller planner network ablation config backbone architecture arch modellabel "
+        "policylabel modeltype policytype modelpath policypath methodname"
+    ),
     "solved": spaced(
         "successatreset successatstart solvedatstart solvedatreset initialsuccess "
         "successoninit doneatreset alreadysolved initiallysolved"

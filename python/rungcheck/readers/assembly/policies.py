@@ -150,6 +150,6 @@ class Policies:
         # A file of one task's checkpoints may stop before the one that is wanted.
         here = {id(share.part) for share in shares}
         lacking = (part for part in self.curves if id(part) not in here)
-        unrun = [Share(part, [Row(part.source, None, policy)]) for part in lacking]
+        unrun = [Share(part, [Row(UNNAMED, None, policy)]) for part in lacking]
         shares += unrun if any(id(part) in here for part in self.curves) else []
         return evaluation_of(policy, shares, self.scales, self.options, self.ledger)

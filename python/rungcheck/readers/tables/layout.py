@@ -326,6 +326,10 @@ def _name_tasks(layout: Layout) -> None:
         raise layout.table.refusal(None, f"{cause}which by its place: {column_option('task', 'N')}")
     if "family" in roles and not varied and len(layout.sample(roles["family"][0])) > 1:
         roles["task"] = roles.pop("family")
+    elif layout.table.unrounded and not varied:
+        # A program's one record has many fields of words, and few of them name anything.
+        names = [name for name in texts if key(name) in ("name", "id", "label")]
+        roles |= {"task": names[:1]} if names else {}
     elif texts:
         roles["task"] = (varied or (texts if layout.table.headers else texts[-1:]))[:1]
 
