@@ -8,8 +8,8 @@ from rungcheck_bridge.parts import BLOCK, Parts, Rates, own, rates_block, ratio
 from rungcheck_bridge.sources import Level
 from rungcheck_bridge.terms import NAT, App, ByKernel, Items, Named, Term, Theorem, app, rational
 
-Method: TypeAlias = Literal["binomial", "pooled", "freeStake"] | Fraction
-"""A constructor of Lean's `Method`, or the risk that `centred` spends on each end of its range."""
+Method: TypeAlias = Literal["binomial", "pooled", "freeStake"] | tuple[Fraction, int]
+"""A constructor of Lean's `Method`, or the risk and the margin of `centred`."""
 
 
 class Subject(NamedTuple):
@@ -56,8 +56,8 @@ def theorem(level: Level, subject: Subject, ends: Sequence[End]) -> Theorem:
     """
     parts, method, difference, tried, mean = subject
     chosen = (
-        own("Method.centred", ratio(method))
-        if isinstance(method, Fraction)
+        own("Method.centred", ratio(method[0]), method[1])
+        if isinstance(method, tuple)
         else own(f"Method.{method}")
     )
     about = Named("subject", own("Subject.mk", parts.term, chosen, difference, ratio(tried)))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bounds.logs import ALPHA, counted, logged, scored, task
 from rungcheck.model.errors import InputError
-from rungcheck.statistics.bounds import difference
+from rungcheck.statistics.bounds import difference, estimate
 
 BETTER, WORSE = "1" * 240 + "0" * 160, "1" * 200 + "0" * 200
 
@@ -89,7 +89,7 @@ def designs(j, k):
     grades = [["9/10" if x == "1" else "1/5" for x in log] for log in (a, b)]
     return [
         (counted([(j, 40)] * 2), counted([(k, 40)] * 2), {}),
-        (counted([(j, 40), (j, 41)]), counted([(k, 40), (k, 41)]), {}),
+        (logged(task("t", a, [i // 2 for i in range(40)])), logged(task("t", b)), {}),
         (counted([(j, 40), (2 * j, 80)]), counted([(k, 40), (3 * k, 120)]), {}),
         (logged(task("t", a)), logged(task("t", b[::-1])), {"paired": True}),
         (logged(scored("t", grades[0])), logged(scored("t", grades[1])), {"measure": "score"}),
@@ -97,7 +97,7 @@ def designs(j, k):
 
 
 def test_the_design_chooses_the_method():
-    """Equal counts are exact, and centring needs scores or over a hundred trials."""
+    """Equal counts are exact, and other unpaired results are centred unless in clusters."""
     found = [difference(a, b, ALPHA, **{"paired": False} | more) for a, b, more in designs(30, 20)]
     assert [own.method.split()[0] for own in found] == [
         "exact",
@@ -118,3 +118,17 @@ def test_p_values_agree_and_order_does_not_matter(j, gap, alpha):
         assert (found.p_value <= alpha) == (not found.lower <= 0 <= found.upper)
         assert (swapped.lower, swapped.upper) == (-found.upper, -found.lower)
         assert found.lower <= found.estimate <= found.upper
+
+
+@pytest.mark.parametrize("trials", [10, 60, 400])
+def test_centring_costs_next_to_nothing(trials):
+    """At any common rate it is as narrow as a bet centred on ½, and narrower at high rates."""
+    ratios = []
+    for percent in 50, 58, 66, 80, 95:
+        a, b = ([(n * p // 100, n) for n in (trials, 2 * trials)] for p in (percent, percent - 6))
+        found = difference(counted(a), counted(b), ALPHA, paired=False)
+        results = [*a, *((n - k, n) for k, n in b)]
+        low, high = estimate(counted(results), 1 - ALPHA).mean_interval
+        ratios.append((found.upper - found.lower) / (2 * (high - low)))
+    assert max(ratios) < 1.005
+    assert trials == 10 or ratios[-1] < 0.7

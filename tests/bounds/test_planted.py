@@ -42,7 +42,8 @@ TWO_POLICIES = {
     "pairs": (logged(task("t", GOOD, ids=IDS)), logged(task("t", GOOD, ids=IDS[::-1])), True),
     "a lead": (logged(task("t", GOOD)), logged(task("t", POOR)), True),
     "unequal counts": (counted([(30, 40), (70, 90)]), counted([(20, 50), (33, 80)]), False),
-    "high rates": (counted([(50, 60), (70, 80)]), counted([(45, 60), (61, 80)]), False),
+    "low rates": (counted([(19, 90), (9, 80)]), counted([(6, 70), (8, 80)]), False),
+    "high rates": (counted([(56, 60), (73, 80)]), counted([(50, 60), (68, 80)]), False),
 }
 
 

@@ -68,7 +68,7 @@ MUTANTS: dict[str, Mutant] = {
         "return 2 * self.spent",
         "return 0 * self.spent",
     ),
-    "one end of the range": (BOUNDS + "product.py", "(low, 1 - gap))", "(1 - gap,))"),
+    "one end of the range": (BOUNDS + "product.py", "(low, 1 - gap)}", "(1 - gap,)}"),
     "a rung without its floors": (
         BOUNDS + "confidence.py",
         "if not all(evidence",

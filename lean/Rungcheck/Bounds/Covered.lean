@@ -1,5 +1,5 @@
 import Rungcheck.Bounds.Binomial
-import Rungcheck.Bounds.FreeStake
+import Rungcheck.Bounds.Centred
 
 /-!
 # Every bound that the checker accepts is covered
@@ -38,7 +38,9 @@ theorem supports_covers {e : Experiment Ω τ} {method : Method} (suits : e.Suit
   case binomial => exact ⟨β, less, _, _, _, _, _, _, tallies, h, above⟩
   case pooled => exact ⟨β, less, _, _, _, _, _, _, tallies, h.1, h.2, above⟩
   case freeStake => exact ⟨β, less, _, _, _, _, _, tallies, h, above⟩
-  case centred => exact ⟨β, less, _, _, _, _, _, _, _, h₁ h.1.1, h₂ h.1.2, h.2, above⟩
+  case centred =>
+    exact ⟨β, less, _, _, _, _, _, _, _, Nat.eq_of_beq_eq_true h.1.1.1, h₁ h.1.1.2, h₂ h.1.2, h.2,
+      above⟩
 
 /-- A wrong figure rules out more than the true mean of the successes, or of the failures. -/
 theorem lt_excluded {s : Subject} {risk : Ratio} {upper : Bool} {figure : ℤ} {mean : ℝ}

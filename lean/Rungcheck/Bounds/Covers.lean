@@ -80,7 +80,7 @@ def Shows (parts : List Part) (ω : Ω) : Prop :=
 def Suits : Method → Prop
   | .binomial => ∀ s ∈ e.trials, ∀ t ∈ e.trials,
       e.law.expect (e.value · s) = e.law.expect (e.value · t)
-  | .centred _ => ∀ s ∈ e.trials, ∀ t ∈ e.trials,
+  | .centred .. => ∀ s ∈ e.trials, ∀ t ∈ e.trials,
       unitOf e.cluster s = unitOf e.cluster t → e.second s = e.second t
   | .pooled | .freeStake => True
 

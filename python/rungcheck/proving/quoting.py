@@ -19,7 +19,7 @@ from rungcheck.statistics.bounds import Difference
 from rungcheck.statistics.bounds.binomial import Counted, Terms
 from rungcheck.statistics.bounds.evidence import GRID, Ends, Evidence, Hint
 from rungcheck.statistics.bounds.means import observed_mean
-from rungcheck.statistics.bounds.product import Bet, Centred
+from rungcheck.statistics.bounds.product import RANGE_STEP, Bet, Centred
 from rungcheck.statistics.bounds.units import by_family, has_clusters
 from rungcheck.statistics.comparison import Comparison, by_families
 from rungcheck.statistics.score import Score
@@ -81,7 +81,7 @@ class Bounded:
         if isinstance(sample, Counted):
             return "binomial" if self.design.one_task else "pooled"
         if isinstance(sample, Centred) and not self.design.pieces:
-            return sample.spent
+            return sample.spent, _whole(sample.margin / RANGE_STEP)
         return "freeStake"
 
 
@@ -249,5 +249,5 @@ def _hint(hint: Hint) -> Term:
         return bridge.terms_hint(*hint)
     if isinstance(hint, Bet):
         return bridge.bet_hint(hint)
-    low, gap = _whole(hint.low * 2 * GRID), _whole(hint.gap * 2 * GRID)
+    low, gap = _whole(hint.low / RANGE_STEP), _whole(hint.gap / RANGE_STEP)
     return bridge.centred_hint(hint.bet, low, hint.low_bet, gap, hint.gap_bet)

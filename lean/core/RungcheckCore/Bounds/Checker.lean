@@ -43,8 +43,9 @@ def Method.supports (method : Method) (all first second : Tally) (α : Ratio) (h
   | .binomial, .terms up down => rareCount all α up down a b
   | .pooled, .terms up down => rareCount all α up down a b && pooledGuard all a b
   | .freeStake, .bet bet => wins all α bet a b
-  | .centred risk, .centred bet range =>
-    first.sound && second.sound && winsCentred first second α risk bet range (a.add a) b
+  | .centred risk margin, .centred bet range =>
+    b.beq 20000 && first.sound && second.sound &&
+      winsCentred first second α risk (secondCentre margin a) bet range a b
   | _, _ => false
 
 namespace Subject

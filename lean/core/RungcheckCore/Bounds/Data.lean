@@ -102,9 +102,10 @@ inductive Method
   | pooled
   /-- A product of bets whose stake may be chosen after seeing the data, for any units. -/
   | freeStake
-  /-- Free stake for an unpaired difference, centred on each policy's own mean. It spends `risk` on
-  each end of a range for one policy's mean. -/
-  | centred (risk : Ratio)
+  /-- Free stake for an unpaired difference, with each policy centred near its own mean. It spends
+  `risk` on each end of a range for their common rate, which moves the centres only once it is
+  `margin` twenty-thousandths from ½. -/
+  | centred (risk : Ratio) (margin : Nat)
 
 /-- What a figure is about: the weighted mean `m` of the results of `parts`. -/
 structure Subject where

@@ -53,25 +53,35 @@ def rich (α : Ratio) (bits money : Nat) : Bool := (α.den.shiftLeft bits).ble (
 def wins (tally : Tally) (α : Ratio) (bet : Bet) (a b : Nat) : Bool :=
   (a.beq (nat_lit 0)).rec (Nat.ble (nat_lit 1) α.den && rich α bet.bits (wealth tally bet a b)) true
 
-/-- A range for the second policy's mean, from `low / b` to `1 - gap / b`, and the bets that show
-its ends. -/
+/-- A range for two policies' common rate, from `low` to `20000 - gap` twenty-thousandths, and the
+bets that show its ends. -/
 structure Range where
   low : Nat
   lowBet : Bet
   gap : Nat
   gapBet : Bet
 
+/-- How far the centres move when the common rate is `away` from ½: not at all within `margin`, and
+in full from twice that. -/
+def shift (margin away : Nat) : Nat := min away (2 * (away - margin))
+
+/-- The second policy's centre at the common rate `rate`, where the two centres average `a`. -/
+def secondCentre (margin a rate : Nat) : Nat :=
+  min (a + shift margin (10000 - rate) - shift margin (rate - 10000)) (a + a)
+
 /-- At the risk α, of which each end of the range has `risk`, the bet shows that the means of the
-two tallies add up to at least `sum / b`. It must win with the second's mean at both ends. -/
-def winsCentred (first second : Tally) (α risk : Ratio) (bet : Bet) (range : Range)
-    (sum b : Nat) : Bool :=
+two tallies average at least `a / b`. It must win with the centres for both ends of the range. -/
+def winsCentred (first second : Tally) (α risk : Ratio) (centreAt : Nat → Nat) (bet : Bet)
+    (range : Range) (a b : Nat) : Bool :=
   let spent := (risk.num.mul α.den).mul (nat_lit 2)
   let rest : Ratio := ⟨(α.num.mul risk.den).sub spent, α.den.mul risk.den⟩
-  let winsAt := fun centre => rich rest (bet.bits.add bet.bits)
-    ((wealth first bet (sum.sub centre) b).mul (wealth second bet centre b))
-  let capped := fun centre => Nat.sub centre (Nat.sub centre sum)
+  let successes := Tally.both first second.flip
+  let winsAt := fun rate => withValue (centreAt rate) fun centre =>
+    rich rest (bet.bits.add bet.bits)
+      ((wealth first bet ((a.add a).sub centre) b).mul (wealth second bet centre b))
   first.weight.beq second.weight && Nat.ble 1 rest.den && Nat.ble 1 rest.num &&
-    wins second risk range.lowBet range.low b && wins second.flip risk range.gapBet range.gap b &&
-    winsAt (capped range.low) && winsAt (capped (b.sub range.gap))
+    wins successes risk range.lowBet range.low b &&
+    wins successes.flip risk range.gapBet range.gap b &&
+    winsAt range.low && winsAt (b - range.gap)
 
 end Rungcheck.Bounds

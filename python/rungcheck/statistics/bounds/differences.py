@@ -20,10 +20,10 @@ from rungcheck.statistics.bounds.work import check_work
 if TYPE_CHECKING:
     from rungcheck.statistics.unconditional import Interval
 
-_FEW_TRIALS = 100
-"""With so few successes and failures, a range for a policy's mean is too wide to centre on."""
-_RANGE_SHARE = Fraction(1, 80)
-"""The share of the two-sided risk that each end of that range takes."""
+_RANGE_SHARE = Fraction(1, 1_000)
+"""The share of the two-sided risk that each end of a centred bet's range takes."""
+_SPREAD: dict[Measure, Fraction] = {"success": Fraction(1, 2), "score": Fraction(3, 10)}
+"""The standard deviation of one result that the range's margin allows for."""
 
 
 @dataclass(frozen=True)
@@ -117,11 +117,11 @@ def _of_sides(
     if not tried:
         return Evidence(None, Fraction(0), difference=True)
     share = Fraction(tried, 2 * len(firsts))
-    fewest = min(sum(task.trials for task in tasks) for tasks in (firsts, seconds))
-    if share < 1 or together.grouped or (measure == "success" and fewest <= _FEW_TRIALS):
+    if share < 1 or together.grouped:
         return Evidence(Staked.of(together.parts()), share, difference=True)
     ours, theirs = (Staked.of(pool.parts()) for pool in apart)
-    return Evidence(Centred(ours, theirs, alpha * _RANGE_SHARE), difference=True)
+    sample = Centred.of(ours, theirs, alpha * _RANGE_SHARE, _SPREAD[measure])
+    return Evidence(sample, difference=True)
 
 
 def _of_pairs(firsts: Sequence[Task], seconds: Sequence[Task], measure: Measure) -> Evidence:

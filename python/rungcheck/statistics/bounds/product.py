@@ -8,15 +8,18 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from math import floor, lcm, log, log1p
+from math import floor, isqrt, lcm, log, log1p
 from typing import NamedTuple, Self
 
 Parts = Mapping[tuple[int, int, int], int]
 """How many independent units add `got / per` to a mean, where they could have added `most / per`.
 The keys are `(got, most, per)`. Only the proportions between the units matter."""
+
+RANGE_STEP = Fraction(1, 20_000)
+"""The grid of a centred bet's range and margin."""
 
 _STAKE_BITS = 40
 # A stake is a share of the most that can be paid. The shares' odds run from 2 ** -24 to 2 ** 20.
@@ -128,17 +131,28 @@ class Staked(_Bets):
 
 @dataclass(frozen=True)
 class Centred(_Bets):
-    """One policy's successes and another's failures, each bet against its own true mean.
+    """One policy's successes and another's failures, each bet against a centre near its own mean.
 
-    That of `second` is unknown, so each end of a range for it takes the risk `spent`.
+    The centres move apart as the two policies' common rate leaves ½. That rate is unknown, so each
+    end of a range for it takes the risk `spent`. Within `margin` of ½, the centres stay together.
     """
 
     first: Staked
     second: Staked
     spent: Fraction
+    margin: Fraction
     method = "centred free-stake betting"
 
-    _STEP = Fraction(1, 20_000)
+    @classmethod
+    def of(cls, first: Staked, second: Staked, spent: Fraction, spread: Fraction) -> Self:
+        """With half the range's width as the margin, if each result varied by `spread`."""
+        squares = sum(
+            Fraction(sum(number * most**2 for number, _, most in side.units), 4 * side.weight**2)
+            for side in (first, second)
+        )
+        surprise = Fraction(7, 10) * floor(1 / spent).bit_length()
+        steps = isqrt(floor(2 * surprise * squares * (spread / RANGE_STEP) ** 2))
+        return cls(first, second, spent, steps * RANGE_STEP)
 
     @property
     def mean(self) -> Fraction:
@@ -149,24 +163,42 @@ class Centred(_Bets):
         return 2 * self.spent
 
     @cached_property
+    def _rate(self) -> tuple[Staked, Staked]:
+        """Both policies' successes, and both policies' failures."""
+        sides = self.first, self.second.flipped()
+        parts: Counter[tuple[int, int, int]] = Counter()
+        for side in sides:
+            for number, got, most in side.units:
+                parts[got, most, side.weight] += number
+        successes = Staked.of(parts)
+        return successes, successes.flipped()
+
+    @cached_property
     def _range(self) -> tuple[Fraction, Fraction]:
-        sides = self.second, self.second.flipped()
-        low, gap = (side.highest(self.spent, self._STEP) * self._STEP for side in sides)
+        low, gap = (side.highest(self.spent, RANGE_STEP) * RANGE_STEP for side in self._rate)
         return low, gap
 
     def flipped(self) -> Self:
-        """The same with the policies swapped."""
-        return type(self)(self.second.flipped(), self.first.flipped(), self.spent)
+        """The same with the policies swapped, which leaves their common rate as it is."""
+        other = replace(self, first=self.second.flipped(), second=self.first.flipped())
+        vars(other).update(_rate=self._rate, _range=self._range)
+        return other
 
     def wager(self, level: Fraction) -> "Wager":
         low, gap = self._range
-        centres = (min(end, 2 * level) for end in (low, 1 - gap))
-        return Wager([[(self.first, 2 * level - own), (self.second, own)] for own in centres])
+        shifts = {max(-level, min(self._shift(rate), level)) for rate in (low, 1 - gap)}
+        return Wager([[(self.first, level + by), (self.second, level - by)] for by in shifts])
 
     def hint(self, risk: Fraction, level: Fraction) -> CentredBet:
-        low, gap = self._range
-        ends = self.second.hint(self.spent, low), self.second.flipped().hint(self.spent, gap)
-        return CentredBet(self.wager(level).bet(), low, ends[0], gap, ends[1])
+        (successes, failures), (low, gap) = self._rate, self._range
+        ends = low, successes.hint(self.spent, low), gap, failures.hint(self.spent, gap)
+        return CentredBet(self.wager(level).bet(), *ends)
+
+    def _shift(self, rate: Fraction) -> Fraction:
+        """Never more than twice what suits a rate within `margin` of this, so it never hurts."""
+        away = abs(rate - Fraction(1, 2))
+        size = min(away, 2 * max(away - self.margin, Fraction(0)))
+        return size if 2 * rate > 1 else -size
 
 
 class Wager:
