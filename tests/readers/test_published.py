@@ -140,3 +140,10 @@ def test_a_file_a_task(sheet, tmp_path):
     assert [task[:3] for task in tasks] == [("fold", 3, 4), ("wipe", 0, 2)]
     with pytest.raises(InputError, match=r"fold\.csv: .* was not run"):
         read(tmp_path, policy="20", trials=2)
+
+
+def test_an_average_with_weights(sheet):
+    """A last column that lies near every policy's mean is a total, which the rows do not give."""
+    rows = " / ".join(f"P{n},{10 + n}%,{70 + n}%,{45 + n}%" for n in range(5))
+    evaluation = read(sheet(f"method,camera,light,Total / {rows}"), policy="P0", trials=100)
+    assert (len(evaluation.tasks), evaluation.caveats[0]) == (2, "total_differs")

@@ -26,6 +26,9 @@ A = {"a": (1, 2)}
         ("task,success,assisted / a,1,no / a,1,yes", {}, A),
         ("task,success,teleop / a,1,no / a,1,yes", {}, A),
         ("task,success,side / a,1.0e+00,left / a,0,right", {}, A),
+        ("lights,success / all,1 / all,0", {}, {UNNAMED: (1, 2)}),
+        ("policy,task_id,success / soup avg,3,1", {}, {"3": (1, 1)}),
+        ("task,trial,success / a,1,1 / a,2,0 / a,Total,1", {}, A),
         ("task,code / a,S / a,T", {"success": "S"}, A),
         (
             "Aufgabe,Ergebnis / a,success / a,fail",

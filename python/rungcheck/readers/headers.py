@@ -36,7 +36,7 @@ _NAMES = {
     "successratio meansuccess avgsuccess avgsuccessrate tasksuccessrate sr passrate rate "
     "succrate successratepercent tasksr 成功率",
     "policy": "policy policyname model modelname method system agent algorithm algo "
-    "policyid modelid models methods policies approach 模型 方法",
+    "policyid modelid models methods policies approach team 模型 方法",
     "family": "family taskfamily suite tasksuite suitename tasksuitename taskgroup benchmark axis "
     "generalizationaxis generalisationaxis taskcategory category group",
     "run": "run runid runidx runindex runname runnumber repeat repetition trainseed trainingseed",
@@ -142,7 +142,7 @@ _POLICY_NAME = re.compile(
 )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def key(header: str) -> str:
     """A header without its case, spacing, punctuation and unit."""
     text = re.sub(r" ?\(column \d+\)$", "", header[:200]).casefold().strip(" ↑↓*")
@@ -160,7 +160,7 @@ def _reverses(aside: str) -> bool:
     return not _ADVERSE.isdisjoint(words(aside)) and not re.search(r"succ|pass|ok|0\s*[=:]", aside)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def words(header: str) -> tuple[str, ...]:
     """The words of a header, in lower case and without numbers."""
     text = re.sub(r" ?\(column \d+\)$", "", header[:200])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from rungcheck.model.errors import InputError, option
 from rungcheck.model.task import Task
@@ -134,6 +135,19 @@ class Counting:
 def is_assumed(tally: Tally) -> bool:
     """Whether the row has no trial count of its own."""
     return not tally.trials and not (tally.successes and tally.failures)
+
+
+def contradiction(tally: Tally, task: Task) -> bool:
+    """Whether a rate beside a task's counts is not theirs."""
+    if not (tally.successes and task.trials and (rate := figure_of(tally.rate))):
+        return False
+    # One unit of the last place allows for a rate that was cut, not rounded.
+    unit = Fraction(1, 10 ** min(rate.places, 5))
+    near = (
+        abs(task.rate * scale - rate.value) < min(unit, Fraction(scale, 100))
+        for scale in ((100,) if rate.percent else (1, 100))
+    )
+    return not any(near)
 
 
 def _count(cell: str, noun: str) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from rungcheck.model.errors import InputError, listed, option
 from rungcheck.model.evaluation import Evaluation, check_size
 from rungcheck.model.task import Task
-from rungcheck.readers.assembly.counts import Counting, Scale, is_assumed
+from rungcheck.readers.assembly.counts import Counting, Scale, contradiction, is_assumed
 from rungcheck.readers.assembly.findings import Counted, Findings, Share, entry_of, places
 from rungcheck.readers.assembly.merging import merged, named_by_paths
 from rungcheck.readers.assembly.summaries import check_summaries, split_summaries
-from rungcheck.readers.assembly.totals import contradiction, task_places
+from rungcheck.readers.assembly.totals import task_places
 from rungcheck.readers.assembly.unfinished import find_gaps
 from rungcheck.readers.ledger import Entry, Ledger
 from rungcheck.readers.names import UNNAMED
@@ -34,7 +34,8 @@ def evaluation_of(
     check_size(0, size)
     if not size:
         where = places([share.part.source for share in shares])
-        raise InputError(f"{where}: no trials; give the results of a run that has some")
+        whose = f" of {policy!r}" if policy and any(share.rows for share in shares) else ""
+        raise InputError(f"{where}: no trials{whose}; give the results of a run that has some")
     counted = named_by_paths(counted, options)
     _refuse_headline(counted)
     check_summaries(summaries, counted, options, findings)

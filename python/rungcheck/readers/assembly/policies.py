@@ -5,14 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from rungcheck.model.errors import InputError, listed, option
 from rungcheck.model.evaluation import Evaluation
+from rungcheck.readers.assembly.across import with_evident_totals, without_totals_of_policies
 from rungcheck.readers.assembly.counts import Counting, Scale
 from rungcheck.readers.assembly.evaluation import evaluation_of
 from rungcheck.readers.assembly.findings import Findings, Share, places
-from rungcheck.readers.assembly.totals import (
-    task_places,
-    with_evident_totals,
-    without_totals_of_policies,
-)
+from rungcheck.readers.assembly.totals import task_places
 from rungcheck.readers.ledger import Entry, Ledger
 from rungcheck.readers.names import UNNAMED, tidy
 from rungcheck.readers.options import ASKED, Options, column_option

@@ -1,8 +1,7 @@
 """Telling totals from tasks: a total's label says so, and its figures bear that out."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from rungcheck.model.errors import InputError
@@ -11,13 +10,11 @@ from rungcheck.readers.assembly.findings import Findings, Share, entry_of
 from rungcheck.readers.assembly.sums import Relation, Sums, shown
 from rungcheck.readers.figures import figure_of
 from rungcheck.readers.headers import words
-from rungcheck.readers.ledger import Entry
 from rungcheck.readers.options import ASKED, Options, keep_or_ignore
 from rungcheck.readers.rows import Part, Result, Row, Tally
 from rungcheck.readers.total_labels import Strength, stated_tasks, strengths
 
 _FEWEST_SUMMED = 3
-_POLICIES_TRIED = 20
 
 
 def task_places(
@@ -36,7 +33,7 @@ def task_places(
         findings.ledger.ignored += (entry_of(part, rows[i], ASKED) for i in sorted(left_out))
     totals = set()
     if said:
-        sections = _Sections(share, counted, said, left_out)
+        sections = Sections(share, counted, said, left_out)
         totals = {i for i in sorted(said.keys() - left_out) if sections.is_total(i, findings)}
     places: Sequence[int] = range(len(rows))
     if totals or left_out:
@@ -60,7 +57,7 @@ def _is_task(part: Part, row: Row, rows: int, options: Options) -> bool:
     return options.keep.match(row.task)
 
 
-class _Sections:
+class Sections:
     """The groups of rows that a total may be about."""
 
     def __init__(
@@ -69,6 +66,7 @@ class _Sections:
         self.part, self.rows = share
         self.counted, self.said, self.left_out = counted, said, left_out
         edges = [-1, *sorted(i for i in said if said[i] != "incidental"), len(self.rows)]
+        self.several = len(edges) > 3
         self.groups: defaultdict[object, list[int]] = defaultdict(list)
         for before, after in pairwise(edges):
             self.groups["above", after] = self.groups["below", before] = [*range(before + 1, after)]
@@ -114,7 +112,7 @@ class _Sections:
     def is_total(self, place: int, findings: Findings) -> bool:
         """Whether the labelled row is a total. One that may be a task or a total is refused."""
         row, said = self.rows[place], self.said[place]
-        stated = _stated(row.result)
+        stated = stated_by(row.result)
         if stated is None:
             if said == "plain" and row.result is None:
                 findings.ledger.ignored.append(entry_of(self.part, row, "a total with no figures"))
@@ -153,16 +151,17 @@ class _Sections:
         if said != "qualified":
             ends = place == len(self.rows) - 1 or (place == 0 and sums.rows > 1)
             closes = sums is self._sums(("above", place))[0] and sums.rows >= _FEWEST_SUMMED
-            several = sum(own != "incidental" for own in self.said.values()) > 1
             summed = relation == "sum" and sums.rows > 1
-            return said == "plain" and (ends or closes or several or summed)
+            return said == "plain" and (ends or closes or self.several or summed)
         if relation == "sum" and sums.rows > 1 and not isinstance(row.result, Task):
             return True
         own = set(words(row.task))
         siblings = (self.rows[i].task for i in self.said if self.said[i] == "qualified")
-        alike = any(label != row.task and own & set(words(label)) for label in siblings)
-        headed = sum(bool(own & set(words(other.task)[:1])) for other in self.rows[:1000]) > 2
-        return alike or headed or bool(own & set(words(row.family or "")))
+        return (
+            any(label != row.task and own & set(words(label)) for label in siblings)
+            or bool(own & set(words(row.family or "")))
+            or sum(bool(own & set(words(other.task)[:1])) for other in self.rows[:1000]) > 2
+        )
 
     def _is_like_a_task(self, place: int, stated: Tally) -> bool:
         """Whether it has counts of no more trials than another task, or nothing can be told."""
@@ -213,7 +212,8 @@ class _Sections:
         return self.part.refusal(row.line, cause)
 
 
-def _stated(result: Result) -> Tally | None:
+def stated_by(result: Result) -> Tally | None:
+    """What a row would state, if it were a total."""
     if isinstance(result, Task):
         return Tally(successes=str(result.successes), percent=False)
     return result if isinstance(result, Tally) else None
@@ -237,7 +237,7 @@ def _refuse_unlabelled_sums(
     for block in blocks:
         for place in _sums_in([task for _, task in block]):
             row = rows[block[place][0]]
-            if not options.keep.match(row.task):
+            if row.task and not options.keep.match(row.task):
                 cause = f"{row.task!r} is the sum of other rows, so it may be their total; "
                 raise part.refusal(row.line, cause + keep_or_ignore(row.task))
 
@@ -254,92 +254,3 @@ def _sums_in(tasks: Sequence[Task]) -> Iterator[int]:
             yield i
         if i >= _FEWEST_SUMMED and (wins[i + 1], trials[i + 1]) == (2 * wins[1], 2 * trials[1]):
             yield 0
-
-
-def with_evident_totals(share: Share, count: Callable[[Row], Result]) -> list[Row]:
-    """A table's rows, with a label marked as a total if most of its policies bear that out.
-
-    Then one policy's wrong average cannot be a task.
-    """
-    part, rows = share
-    labels = list(dict.fromkeys(row.task for row in rows))
-    said = {labels[place]: own for place, own in strengths(labels).items() if own != "incidental"}
-    by_policy: defaultdict[str | None, list[Row]] = defaultdict(list)
-    for row in rows if said and not part.by_trial else ():
-        by_policy[row.policy].append(row)
-    tried = list(by_policy.values())[:_POLICIES_TRIED]
-    borne: Counter[str] = Counter()
-    for own in tried:
-        counted = list(map(count, own))
-        places: dict[int, Strength] = {
-            place: said[row.task] for place, row in enumerate(own) if row.task in said
-        }
-        sections = _Sections(Share(part, own), counted, places, set())
-        # Any label is borne out where every figure is the same.
-        if len({task.rate for task in counted if isinstance(task, Task)}) > 1:
-            stated = ((place, _stated(own[place].result)) for place in places)
-            borne.update(
-                {own[i].task for i, tally in stated if tally and sections.borne_out(i, tally)}
-            )
-    evident = {label for label, times in borne.items() if times > 2 and 3 * times >= 2 * len(tried)}
-    return (
-        [row._replace(total=True) if row.task in evident else row for row in rows]
-        if evident
-        else rows
-    )
-
-
-def without_totals_of_policies(
-    part: Part, count: Callable[[Row], Result], options: Options, findings: Findings
-) -> list[Row]:
-    """A table's rows, less a row or column that sums up its policies."""
-    names = [name for name in dict.fromkeys(row.policy for row in part.rows) if name]
-    said = {names[i] for i, own in strengths(names).items() if own == "plain"}
-    said = {name for name in said if not options.keep.match(name) and not part.by_trial}
-    if not said and not (names[1:] and any(row.policy is None for row in part.rows)):
-        return part.rows
-    by_task: defaultdict[str | None, list[tuple[Result, Result]]] = defaultdict(list)
-    labels = strengths([row.task for row in part.rows])
-    for place, row in enumerate(part.rows):
-        if row.policy and row.policy not in said:
-            by_task[row.task].append((row.result, count(row)))
-            if labels.get(place) != "plain" and not row.total:
-                by_task[None].append(by_task[row.task][-1])
-    sums = {task: Sums(results) for task, results in by_task.items()}
-    rows: list[Row] = []
-    for place, row in enumerate(part.rows):
-        stated = _stated(row.result)
-        if row.policy is None:
-            if stated and None in sums and sums[None].relation(stated):
-                findings.ledger.totals.append(entry_of(part, row, "of every policy"))
-            else:
-                rows.append(row._replace(policy=rows[-1].policy if rows else names[0]))
-        elif row.policy not in said:
-            rows.append(row)
-        elif options.ignore.match(row.policy) or row.result is None or place in labels:
-            continue
-        elif (
-            stated
-            and row.task in sums
-            and sums[row.task].rows > 1
-            and sums[row.task].relation(stated)
-        ):
-            findings.ledger.totals.append(Entry(part.source, "policy", row.policy, "of the others"))
-        else:
-            cause = f"{row.policy!r} is not what the other policies give at {row.task!r}, so it "
-            cause += f"may be a policy or a total; {keep_or_ignore(row.policy, 'a policy')}"
-            raise part.refusal(row.line, cause)
-    return rows
-
-
-def contradiction(tally: Tally, task: Task) -> bool:
-    """Whether a rate beside a task's counts is not theirs."""
-    if not (tally.successes and task.trials and (rate := figure_of(tally.rate))):
-        return False
-    # One unit of the last place allows for a rate that was cut, not rounded.
-    unit = Fraction(1, 10 ** min(rate.places, 5))
-    near = (
-        abs(task.rate * scale - rate.value) < min(unit, Fraction(scale, 100))
-        for scale in ((100,) if rate.percent else (1, 100))
-    )
-    return not any(near)

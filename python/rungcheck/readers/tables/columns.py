@@ -1,11 +1,12 @@
 """A table's columns: what their cells look like, and the role or the fate of each."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from rungcheck.readers.figures import Figure, figure_of, printed
+from rungcheck.readers.figures import Figure, figure_of, printed, whole
 from rungcheck.readers.headers import key
 from rungcheck.readers.options import Options
 from rungcheck.readers.outcomes import OUTCOMES, meaning
@@ -44,6 +45,30 @@ class Layout:
     def column(self, role: str) -> str | None:
         """The first column of a role, if it has any."""
         return self.roles[role][0] if role in self.roles else None
+
+    def cell(self, role: str, cells: Sequence[str]) -> str:
+        """A row's cell for a role, with "" for a blank or where no column has the role."""
+        if not (names := self.roles.get(role)):
+            return ""
+        cell = "/".join([cells[self.table.place[name]] for name in names])
+        return "" if meaning(cell) == "blank" else cell
+
+    def flagged(self, role: str, cells: Sequence[str]) -> str:
+        """The largest count of assisted or crashed trials in a row, or "" for none."""
+        found = [cells[self.table.place[name]] for name in self.roles.get(role, ())]
+        raised = [cell for cell in found if meaning(cell) not in ("blank", "failure")]
+        return max(raised, key=lambda cell: whole(cell) or float("inf"), default="")
+
+    @cached_property
+    def total_columns(self) -> list[str]:
+        """Where the label of a total may stand, once the roles are settled."""
+        roles = "trial", "run", "family", "policy"
+        others = (name for role in roles for name in self.roles.get(role, ()))
+        return list(dict.fromkeys([self.table.columns[0], *others]))
+
+    def cells_in_head(self, name: str) -> list[str]:
+        """A column's cells in the first rows, totals among them."""
+        return [cells[self.table.place[name]] for _, cells in self.table.head]
 
     def label_columns(self) -> list[str]:
         """The columns that say whose result a row is, and at what."""

@@ -93,22 +93,18 @@ def _varying(keys: Sequence[str], values: Sequence[str]) -> set[str]:
 
 
 def total_label(layout: Layout, cells: Sequence[str]) -> str | None:
-    """The label of a row that has no task of its own, if one of its cells says total."""
+    """The label of a total that stands elsewhere than under the row's task or policy."""
     place = layout.table.place
     own = layout.roles.get("policy" if layout.shape == "task columns" else "task", [])
-    others = (
-        c for role in ("trial", "run", "family", "policy") for c in layout.roles.get(role, ())
-    )
-    for name in dict.fromkeys([layout.table.columns[0], *others]):
-        counter = name in (*layout.roles.get("trial", ()), *layout.roles.get("run", ()))
-        if name not in own and strength(cells[place[name]]) in ("plain", "qualified"):
-            named = any(re.search(r"[^\W\d_]", cells[place[column]]) for column in own)
-            if (counter and strength(cells[place[name]]) == "plain") or (own and not named):
-                return cells[place[name]]
-            if (
-                not own
-                and strength(cells[place[name]]) == "plain"
-                and name not in layout.roles.get("policy", ())
-            ):
-                return cells[place[name]]
+    for name in layout.total_columns:
+        label = cells[place[name]]
+        if name in own or (said := strength(label)) not in ("plain", "qualified"):
+            continue
+        counts = name in (*layout.roles.get("trial", ()), *layout.roles.get("run", ()))
+        names = [cells[place[column]] for column in own]
+        # In a column with no role, a label that recurs is that of a condition, as "all" may be.
+        lone = name not in layout.label_columns() and layout.cells_in_head(name).count(label) < 2
+        unnamed = not any(re.search(r"[^\W\d_]", cell) for cell in names)
+        if (own and not any(names)) or (said == "plain" and (counts or (lone and unnamed))):
+            return label
     return None

@@ -35,6 +35,7 @@ from rungcheck.readers.total_labels import strength
 _OF_TRIALS = ("cluster", "duration", "stage", "failure", "object", "scene", "trajectory", "start")
 _VAGUE = ("status", "code")
 _TIMED = {"time", "duration", "elapsed", "seconds", "secs", "sec", "minutes", "mins"}
+_AMOUNT = re.compile(r"[\d.,]+ ?(episodes|trials|steps|eps|[kKMB]|m?s)")
 _DATE = re.compile(r"(19[7-9]|2\d\d)\d[-/._]?\d\d?[-/._]?\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 
 
@@ -72,7 +73,8 @@ def _find_unheaded_policies(layout: Layout) -> None:
     tasks = len(set(zip(*labels, strict=True))) or 1
     for name in layout.spare():
         cells = layout.sample(name)
-        if layout.look(name) != "text" or not 1 < len(cells) <= max(2, len(layout.body) // 2):
+        most = max(2, len(layout.body) // 2) if layout.shape == "trials" else len(layout.body)
+        if layout.look(name) != "text" or not 1 < len(cells) <= most:
             continue
         short = all(len(cell.split()) < 4 for cell in cells) and "" not in layout.cells(name)
         known = short and len(policy_marks(cells)) > 1 and key(name) not in ROLES["task"]
@@ -311,10 +313,13 @@ def _name_tasks(layout: Layout) -> None:
             _DATE.match(cell) or cell.startswith(("/", "./")) for cell in layout.sample(name)
         )
     ]
+    texts = [name for name in texts if not all(map(_AMOUNT.fullmatch, layout.sample(name)))]
     for name in texts[:] if layout.table.headers else ():
         cells = layout.sample(name)
         role = "run" if are_repeats(cells, r"seed|run|rep|repeat") else "policy"
-        alike = role == "run" or (len(cells) > 1 and all(map(names_policy, cells)))
+        alike = role == "run" or (
+            len(cells) > 1 and 3 * sum(map(names_policy, cells)) >= len(cells)
+        )
         if alike and layout.shape == "tasks" and not layout.is_named(role):
             roles.setdefault(role, [name])
             texts.remove(name)

@@ -93,14 +93,9 @@ class Finder:
         if not below and not measured and (entries := _entries(node, name)):
             return entries
         found = [*self._columns(node), *self._joined(node, name, below)]
-        for record in found:
-            whole = (
-                len(found) == 1
-                and not measured
-                and ENTRY not in record.shape
-                and ITEM not in record.shape
-            )
-            for field, value in (scalars if whole else _labels(node)).items():
+        wraps = len(found) == 1 and not measured and not {ENTRY, ITEM} & set(found[0].shape)
+        for field, value in (scalars if wraps else _labels(node) if found else {}).items():
+            for record in found:
                 record.fields.setdefault(field, value)
         return [Record((), dict(node)), *found] if measured else found
 
@@ -119,9 +114,17 @@ class Finder:
                 plain.add(tuple(item))
             if not own and isinstance(item, dict):
                 lacking.append(Record((), item, line))
+            # An item that holds many records is a task, unless it says that it is something else.
+            unlabelled = (
+                isinstance(item, dict) and not flat and not _labels(item).keys() - {"num_trials"}
+            )
             for record in own:
-                if isinstance(item, dict) and {ITEM, ENTRY} & set(record.shape):
-                    _name_after(record, item, line)
+                if (
+                    unlabelled
+                    and {ITEM, ENTRY} & set(record.shape)
+                    and not _names_task(record.fields)
+                ):
+                    record.fields["task"] = item.get("name", item.get("id"))
                 found.append(Record((ITEM, *record.shape), record.fields, line if not depth else 0))
         if found and lacking:
             usual = Counter(record.shape for record in found).most_common(1)[0][0]
@@ -260,12 +263,6 @@ def _names_task(fields: dict[str, Any]) -> bool:
     return any(
         ROLE_OF.get(key(field)) == "task" and key(field) != "tasksuitename" for field in fields
     )
-
-
-def _name_after(record: Record, item: dict[str, Any], place: int) -> None:
-    """A list's item that holds many records is a task, unless it says that it is something else."""
-    if not _labels(item).keys() - {"num_trials"} and not _names_task(record.fields):
-        record.fields["task"] = item.get("name", item.get("id"))
 
 
 def _role_of_keys(name: str, keys: Collection[str]) -> str | None:

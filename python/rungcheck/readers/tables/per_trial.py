@@ -66,16 +66,16 @@ class _Log:
         self.stated = [row if row.policy in known else row._replace(policy=None) for row in stated]
         self.faults, self.texts = self.coder.faults, self.coder.texts
 
-    def _cell(self, role: str, cells: Sequence[str]) -> str:
-        return "/".join(cells[self.table.place[name]] for name in self.layout.roles.get(role, ()))
-
     def _sorted_out(self, labels: dict[str, Sequence[str]]) -> tuple[list[Row], list[Line]]:
         """The odd rows that state a total, and those that are faults."""
         stated, faulty = [], []
         task = self.layout.column("task")
         logged = set(map(tidy, labels[task])) if task and self.coder.odd else set()
         for line, cells in self.coder.odd:
-            cell, name = cells[self.table.place[self.coder.outcome]], self._cell("task", cells)
+            cell, name = (
+                cells[self.table.place[self.coder.outcome]],
+                self.layout.cell("task", cells),
+            )
             label = total_label(self.layout, cells) or (name if name not in logged else "")
             said, figures = strength(label), printed(cell)
             if self.coder.overflowed:
@@ -86,7 +86,10 @@ class _Log:
                 faulty.append((line, cells))
             elif figures or (said == "plain" and meaning(cell) == "blank"):
                 tally = figures and Tally(figures.successes or figures.figure, figures.trials)
-                policy, family = self._cell("policy", cells), self._cell("family", cells) or None
+                policy, family = (
+                    self.layout.cell("policy", cells),
+                    self.layout.cell("family", cells) or None,
+                )
                 stated.append(Row(label, tally, policy, family, line, total=said == "plain"))
             else:
                 faulty.append((line, cells))

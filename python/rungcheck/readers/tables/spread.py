@@ -171,7 +171,7 @@ def _orient(layout: Layout, labels: list[str], figures: list[str]) -> None:
 
 def _rows_are_policies(layout: Layout, label: str, figures: list[str]) -> bool:
     place = layout.table.place[label]
-    rows = [cells[place] for _, cells in layout.table.head]
+    rows = layout.cells_in_head(label)
     wanted = {name.casefold() for name in layout.options.policies}
     signs: tuple[Callable[[list[str]], bool], ...] = (
         lambda names: any(name.casefold() in wanted for name in names),
