@@ -136,5 +136,7 @@ def test_the_read_command(cli, sheet):
     """It shows the ledger to people and to programs."""
     path = sheet("task,A,B,Notes / fold,1/2,2/2,x y / wipe,0/2,2/2, / Average,25%,100%,")
     assert [entry["name"] for entry in cli("read", path, "--json").json["totals"]] == ["Average"]
+    used = cli("read", path, "--policy", "A", "--json").json["used"]
+    assert [entry["name"] for entry in used if entry["kind"] == "column"] == ["task", "A"]
     shown = cli("read", path, "--policy", "A").out
     assert all(words in shown for words in ("Used", "Average", "Notes", "another policy's results"))

@@ -29,6 +29,21 @@ class Ledger:
         self.totals += other.totals
         self.ignored += other.ignored
 
+    def settle(self) -> None:
+        """Withdraw from `used` what proved to hold only totals or other policies."""
+        scored = {entry.source for entry in self.used if entry.kind == "rows"}
+        totals = {entry.source for entry in self.totals} - scored
+        others = {entry.source for entry in self.ignored if entry.kind == "policy"} - scored
+        columns = {(entry.source, entry.name) for entry in self.totals}
+        columns |= {(entry.source, entry.name) for entry in self.ignored if entry.kind == "policy"}
+        used, self.used = self.used, []
+        for entry in used:
+            if entry.source not in totals and entry.source not in others:
+                spread = entry.why in ("a task", "a policy")
+                self.used += [] if spread and (entry.source, entry.name) in columns else [entry]
+            elif entry.kind == "file" and entry.source in totals:
+                self.totals.append(entry._replace(why="restates other results"))
+
     def to_json(self) -> dict[str, object]:
         """The fields that `rungcheck read --json` prints."""
         fates = {"used": self.used, "totals": self.totals, "ignored": self.ignored}

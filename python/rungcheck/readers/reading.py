@@ -91,6 +91,7 @@ def account(
         chosen = found.several((), None) if policy is None else [found.one(policy)]
         evaluations = found.evaluations(chosen)
     _refuse_unmatched(options)
+    found.ledger.settle()
     return evaluations, found.ledger
 
 

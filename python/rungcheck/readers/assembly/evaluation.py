@@ -107,7 +107,7 @@ def _counted(share: Share, scale: Scale, options: Options, findings: Findings) -
     trials = sum(task.trials for task in tasks)
     amount = f"{trials:,} trials" if part.by_trial else f"{len(rows):,} results"
     whose = f" of {rows[0].policy!r}" if rows and rows[0].policy else ""
-    findings.ledger.used.append(Entry(part.source, "rows", amount, f"scored{whose}"))
+    findings.ledger.used.append(Entry(part.source, "rows", amount, f"what is scored{whose}"))
     return Counted(part, rows, tasks)
 
 

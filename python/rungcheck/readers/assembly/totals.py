@@ -123,7 +123,7 @@ class Sections:
             raise self._doubt(row, "has the figures of both a total and a task")
         everything = self._sums("all")[0]
         if borne:
-            why = f"the {borne[0]} of {borne[1].rows:,} rows"
+            why = f"the {borne[0]} of {borne[1].rows:,} results"
             if (tasks := stated_tasks(row.task)) > everything.rows + len(self.left_out):
                 findings.gaps.append(
                     f"{self.part.source}: {row.task!r} is of {tasks} tasks, and there are "
