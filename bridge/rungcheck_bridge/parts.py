@@ -20,6 +20,9 @@ BLOCK = app("Rungcheck.Block")
 # The kernel copies a block to read one result of it, and recurses once for each result of a run.
 _READ_BITS = 4096
 _RUN = 128
+# It reads trials of consecutive clusters at once, if they are fewer than the bits of a lane.
+_LEAST_DEPTH = 6
+_SPREAD = 2**_LEAST_DEPTH - 1
 # It also keeps about 60 copies of the lanes for each different value that it finds among them.
 _SORTED_BYTES = 2**28 // 60
 
@@ -163,7 +166,7 @@ def _clusters(labels: Sequence[int], stride: int, base: int = 0) -> Term:
     least, size = min(labels), len(labels)
     if size <= stride and max(labels) == least:
         tree = own("Clusters.zero")
-    elif size <= _RUN and labels == list(range(least, least + size)):
+    elif size <= min(_SPREAD, stride) and labels == list(range(least, least + size)):
         tree = own("Clusters.each")
     else:
         half = (size // stride + 1) // 2 * stride if size > stride else _middle(labels)
@@ -190,7 +193,7 @@ def _layout(runs: Sequence[Run], different: int) -> tuple[int, int, int]:
         return max(4, _SORTED_BYTES // (lane * different)), 0, 0
     clusters = 1 + max(max(run.clusters or ()) for run in grouped)
     weight = int(scale * sum(run.weight * _size(run.results) for run in grouped))
-    depth = (2 * (weight + 1).bit_length()).bit_length()
+    depth = max(_LEAST_DEPTH, (2 * (weight + 1).bit_length()).bit_length())
     # Clusters are in no order, so every chunk of them may hold every value.
     room = _SORTED_BYTES * 8 // (clusters << depth)
     return clusters if different <= room else max(1, room), clusters, depth

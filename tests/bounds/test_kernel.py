@@ -117,12 +117,13 @@ def test_the_crosscheck_meets_every_method(lean):
         counted((n - n // 7, n) for n in range(20, 80)),
         counted([(612_345, 10**6), (1, 10**6), (10**6, 10**6)]),
         logged(*(task(i, "1111111110" * 4, [j // 2 for j in range(40)]) for i in range(50))),
+        logged(*(task(i, "1101" * 40, range(160)) for i in range(9))),
         logged(task("long", "110" * 1500, [j // 45 for j in range(4500)])),
         logged(scored("fine", [Fraction(Random(j).randrange(10**17), 10**17) for j in range(99)])),
     ],
 )
 def test_large_designs_are_accepted(lean, evaluation):
-    """Rungs, a million trials, floors bounded by clusters, a long task, and scores of 17 digits."""
+    """Rungs, a million trials, floors bounded by clusters, sessions, a long task, fine scores."""
     prove_confidence(lean, bounded(evaluation))
 
 
@@ -195,6 +196,8 @@ def test_each_figure_of_a_difference_is_in_the_theorem(lean, paired):
 
 def test_too_many_pieces_of_clusters_are_refused(lean):
     """The kernel is not started on trials whose clusters it could not hold."""
-    score = bounded(logged(task("t", "10" * 100_001, "ab" * 100_001)))
-    with pytest.raises(rungcheck.InputError, match="200,002 scores or stretches"):
+    score = bounded(logged(task("t", "10" * 201_000, "ab" * 201_000)))
+    with pytest.raises(
+        rungcheck.InputError, match="stretches of trials in clusters, past the limit"
+    ):
         prove_confidence(lean, score)

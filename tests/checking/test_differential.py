@@ -33,7 +33,8 @@ def prover(level):
 @given(claims)
 def test_lean_and_python_agree(prover, claim):
     """Lean's unprompted answer is Python's, and the kernel proves it."""
-    assert running.disagreement(prover, judge(claim), Case("any", claim)) is None
+    for with_theorem in False, True:
+        assert running.disagreement(prover, judge(claim), Case("any", claim, with_theorem)) is None
 
 
 @pytest.mark.parametrize(

@@ -47,31 +47,22 @@ theorem got_le (lt : c < p.results.size) : p.got scale (p.results.points c) ≤ 
   have := Results.points_le (results_formed formed) lt
   exact got_eq ▸ Nat.mul_le_mul_left _ (by unfold points; split <;> omega)
 
-theorem keys_eq (readable : p.results.readable) (base : ℕ) {start size : ℕ}
-    (le : start + size ≤ p.results.size) : p.keys scale base start size =
-      ∑ j ∈ range size, (p.most scale * base + p.got scale (p.results.points (start + j))) := by
-  have small (j) (mem : j ∈ range size) :
-    p.step scale * p.results.points (start + j) ≤ p.most scale :=
-    Nat.mul_le_mul_left _ (Results.points_le (results_formed formed)
-      (by have := mem_range.mp mem; omega))
-  have scaled : p.step scale * p.results.sum start size =
-      ∑ j ∈ range size, p.step scale * p.results.points (start + j) := by
-    rw [Results.sum_eq (results_formed formed) readable le]
-    exact map_sum (AddMonoidHom.mulLeft _) _ _
+theorem keys_eq (readable : p.results.readable) (base : ℕ) {gap start size : ℕ}
+    (le : start + size ≤ p.results.size) : p.keys scale base gap start size =
+      spread (fun j => p.most scale * base + p.got scale (p.results.points (start + j))) gap
+        size := by
+  have small (j) (lt : j < size) : p.step scale * p.results.points (start + j) ≤ p.most scale :=
+    Nat.mul_le_mul_left _ (Results.points_le (results_formed formed) (by omega))
   simp only [keys, got, withValue_eq]
-  cases p.second <;> simp only [Nat.mul_eq, Nat.add_eq, Nat.sub_eq, scaled]
-  · simp [sum_add_distrib]
-  simp only [Nat.mul_sub, show p.step scale * p.results.outOf = p.most scale from rfl]
-  rw [← sum_congr rfl fun j mem => Nat.add_sub_assoc (small j mem) _,
-    sum_sub fun j mem => (small j mem).trans (Nat.le_add_left _ _)]
-  simp
+  cases p.second <;> simp only [Nat.mul_eq, Nat.add_eq, Nat.sub_eq, sumOnes_eq, mul_spread, mul_one,
+    Results.sum_eq (results_formed formed) readable le, spread_add]
+  rw [spread_sub fun j lt => (small j lt).trans (Nat.le_add_left _ _)]
+  exact spread_congr fun j lt => (Nat.add_sub_assoc (small j lt) _).trans (by rw [Nat.mul_sub]; rfl)
 
 omit formed in
-theorem keys_zero (base start : ℕ) : p.keys scale base start 0 = 0 := by
-  have none : p.results.sum start 0 = 0 := by
-    cases p.results <;> simp [Results.sum, Results.sumTrials, Results.sumCounts, sumRun_eq, Nat.ble]
+theorem keys_zero (base gap start : ℕ) : p.keys scale base gap start 0 = 0 := by
   simp only [keys, withValue_eq]
-  cases p.second <;> simp [none]
+  cases p.second <;> simp [Results.sum_zero, sumOnes_eq, spread]
 
 end Part
 
@@ -94,23 +85,18 @@ theorem of_mem_places {parts : List Part} {x : Part × ℕ} (mem : x ∈ places 
   simp only [places, List.mem_flatMap, List.mem_map, List.mem_range] at mem
   grind
 
-theorem scatter_eq {sum : ℕ → ℕ → ℕ} {value : ℕ → ℕ} {last : ℕ}
-    (runs : ∀ start size, 0 < size → start + size ≤ last →
-      sum start size = ∑ j ∈ range size, value (start + j))
-    (none : ∀ start, sum start 0 = 0) (w : ℕ) (clusters : Clusters) (start size : ℕ)
+theorem scatter_eq {sum : ℕ → ℕ → ℕ → ℕ} {value : ℕ → ℕ} {last : ℕ}
+    (runs : ∀ gap start size, start + size ≤ last →
+      sum gap start size = spread (fun j => value (start + j)) gap size)
+    (none : ∀ gap start, sum gap start 0 = 0) (w : ℕ) (clusters : Clusters) (start size : ℕ)
     (le : 0 < size → start + size ≤ last) : scatter sum w clusters start size =
       ∑ j ∈ range size, value (start + j) * 2 ^ (w * clusters.label j) := by
+  replace runs (gap start size) (le : 0 < size → start + size ≤ last) :
+      sum gap start size = spread (fun j => value (start + j)) gap size :=
+    size.eq_zero_or_pos.elim (· ▸ none gap start) fun pos => runs gap start size (le pos)
   induction clusters generalizing start size with
-  | zero =>
-    obtain rfl | pos := size.eq_zero_or_pos
-    · exact none start
-    · exact (runs start size pos (le pos)).trans (by simp [Clusters.label])
-  | each =>
-    change sumRun (fun j => sum (start + j) 1 <<< (w * j)) 0 size = _
-    refine (sumRun_eq ..).trans (sum_congr rfl fun j mem => ?_)
-    have := mem_range.mp mem
-    rw [runs _ _ Nat.one_pos (by omega), Nat.shiftLeft_eq]
-    simp [Clusters.label]
+  | zero => exact (runs 0 start size le).trans (by simp [spread, Clusters.label])
+  | each => exact runs w start size le
   | plus n rest ih =>
     change scatter sum w rest start size <<< (w * n) = _
     rw [ih _ _ le, Nat.shiftLeft_eq]

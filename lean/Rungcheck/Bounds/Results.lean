@@ -89,57 +89,113 @@ private theorem sum_three (points : ℕ → ℕ) (le : ∀ c, points c ≤ 2) (n
   obtain h | h | h : points c = 0 ∨ points c = 1 ∨ points c = 2 := by have := le c; omega
   all_goals simp [h, one_nsmul]
 
-theorem sum_sub {T : Finset ℕ} {x y : ℕ → ℕ} (le : ∀ j ∈ T, y j ≤ x j) :
-    ∑ j ∈ T, (x j - y j) = ∑ j ∈ T, x j - ∑ j ∈ T, y j :=
-  Nat.eq_sub_of_add_eq (sum_add_distrib.symm.trans
-    (sum_congr rfl fun j mem => Nat.sub_add_cancel (le j mem)))
+/-- What `sumRun` works out. -/
+def spread (value : ℕ → ℕ) (gap size : ℕ) : ℕ := ∑ j ∈ range size, value j * 2 ^ (gap * j)
 
-theorem sumRun_eq (value : ℕ → ℕ) (start size : ℕ) :
-    sumRun value start size = ∑ j ∈ range size, value (start + j) := by
+section Spread
+
+variable {x y : ℕ → ℕ} {gap size : ℕ}
+
+theorem spread_congr (h : ∀ j < size, x j = y j) : spread x gap size = spread y gap size :=
+  sum_congr rfl fun j mem => by rw [h j (mem_range.mp mem)]
+
+theorem spread_add :
+    spread x gap size + spread y gap size = spread (fun j => x j + y j) gap size := by
+  simp only [spread, add_mul, sum_add_distrib]
+
+theorem mul_spread (c : ℕ) : c * spread x gap size = spread (fun j => c * x j) gap size := by
+  simp only [spread, mul_assoc]
+  exact map_sum (AddMonoidHom.mulLeft c) _ _
+
+theorem spread_sub (le : ∀ j < size, y j ≤ x j) :
+    spread x gap size - spread y gap size = spread (fun j => x j - y j) gap size :=
+  Nat.sub_eq_of_eq_add
+    ((spread_congr fun j lt => (Nat.sub_add_cancel (le j lt)).symm).trans spread_add.symm)
+
+theorem pack_eq_spread : pack gap x size = spread x gap size := by
+  induction size generalizing x with
+  | zero => rfl
+  | succ size ih =>
+    rw [pack, ih, mul_spread, spread, spread, sum_range_succ', add_comm]
+    simp only [mul_zero, pow_zero, mul_one, mul_add, pow_add]
+    exact congrArg (· + _) (sum_congr rfl fun j _ => by ring1)
+
+theorem sumRun_eq (value : ℕ → ℕ) (start : ℕ) :
+    sumRun value gap start size = spread (fun j => value (start + j)) gap size := by
   induction size with
   | zero => rfl
-  | succ size ih => rw [sum_range_succ, ← ih]; rfl
+  | succ size ih => rw [spread, sum_range_succ, ← spread, ← ih, ← Nat.shiftLeft_eq]; rfl
+
+theorem sumOnes_eq : sumOnes gap size = spread (fun _ => 1) gap size := by
+  obtain _ | gap := gap
+  · simp [sumOnes, spread]
+  change (power ((gap + 1) * size) - 1) / (power (gap + 1) - 1) = _
+  rw [power_eq, power_eq, ← pack_one_mul, Nat.add_sub_cancel, pack_eq_spread,
+    Nat.mul_div_cancel _ (Nat.sub_pos_of_lt (Nat.one_lt_two_pow gap.succ_ne_zero))]
+
+theorem count_bits {bits depth : ℕ} (small : bits < 2 ^ size) (fits : size ≤ 2 ^ depth) :
+    countLanes bits depth 1 = spread (fun j => (bits.testBit j).toNat) 0 size := by
+  obtain ⟨rest, width⟩ := Nat.exists_eq_add_of_le fits
+  refine (countLanes_pack bits depth 1).trans ?_
+  simp only [pack, bitCount, total_eq_sum, mul_zero, zero_add, add_zero, spread, zero_mul, pow_zero,
+    mul_one]
+  rw [congrArg range width, sum_range_add, sum_eq_zero (s := range rest) fun j _ => ?_, add_zero]
+  rw [Nat.testBit_lt_two_pow (small.trans_le (Nat.pow_le_pow_right two_pos (by omega)))]
+  rfl
+
+theorem spread_bits {bits : ℕ} (small : bits < 2 ^ size) (fits : size ≤ gap) :
+    bits * sumOnes gap size &&& sumOnes (gap + 1) size =
+      spread (fun j => (bits.testBit j).toNat) (gap + 1) size := by
+  simp only [sumOnes_eq, ← pack_eq_spread]
+  rw [mul_comm, pack_mul, and_pack _ fun _ => Nat.one_lt_two_pow gap.succ_ne_zero]
+  refine pack_congr fun j lt => ?_
+  have copy := lane_pack (w := gap) (f := fun _ => 1 * bits)
+    (fun _ _ => by simpa using small.trans_le (Nat.pow_le_pow_right two_pos fits)) lt
+  conv_rhs => rw [← one_mul bits, ← copy, testBit_lane _ _ (lt.trans_le fits), ← Nat.succ_mul,
+    ← add_zero (gap.succ * j), ← testBit_lane _ _ gap.succ_pos]
+  rw [Nat.and_one_is_mod, Nat.toNat_testBit, pow_zero, Nat.div_one]
+
+end Spread
 
 namespace Results
 
-theorem sumTrials_eq {b : Block} (formed : b.wellFormed) (logged : b.logged) {start size : ℕ}
+theorem sumTrials_eq {b : Block} (formed : b.wellFormed) (logged : b.logged) {gap start size : ℕ}
     (le : start + size ≤ b.tasks * b.trials) :
-    sumTrials b start size = ∑ j ∈ range size, b.trial (start + j) := by
+    sumTrials b gap start size = spread (fun j => b.trial (start + j)) gap size := by
   have bits (c) : bitsFrom b c = b.lanes >>> (2 ^ b.depth * (c / b.trials) + c % b.trials) := by
     rw [mul_comm, ← Nat.shiftLeft_eq]
     rfl
-  rw [sum_congr rfl fun j mem => trial_eq_testBit formed logged
-    (by have := mem_range.mp mem; omega), sumTrials, bool_rec_eq]
+  rw [spread_congr fun j lt => trial_eq_testBit formed logged (by omega), sumTrials, bool_rec_eq]
   split
   swap
   · rw [sumRun_eq]
     simp only [bits, Nat.land_eq, Nat.toNat_testBit, Nat.shiftRight_eq_div_pow]
-    exact sum_congr rfl fun _ _ => Nat.and_one_is_mod _
-  rename_i within
-  replace within : start % b.trials + size ≤ b.trials := by
-    rw [bool_rec_eq] at within
-    split at within
-    exacts [Bool.noConfusion within, Nat.le_of_ble_eq_true within]
-  obtain ⟨rest, width⟩ := Nat.exists_eq_add_of_le
-    (show size ≤ 2 ^ b.depth by have := trials_le_width formed logged; omega)
-  refine (countLanes_pack (bitsFrom b start % power size) b.depth 1).trans ?_
-  simp only [pack, bitCount, total_eq_sum, mul_zero, zero_add, add_zero, power_eq,
-    Nat.testBit_mod_two_pow]
-  rw [congrArg range width, sum_range_add, sum_eq_zero (s := range rest) (by simp), add_zero]
-  refine sum_congr rfl fun j mem => ?_
-  have lt := mem_range.mp mem
+    exact spread_congr fun _ _ => Nat.and_one_is_mod _
+  rename_i quick
+  simp only [Bool.and_eq_true, Bool.or_eq_true, Nat.ble_eq, Nat.beq_eq] at quick
+  have within : start % b.trials + size ≤ b.trials := quick.1.2
+  have small := Nat.mod_lt (bitsFrom b start) (Nat.two_pow_pos size)
+  refine Eq.trans (b := spread (fun j => ((bitsFrom b start % 2 ^ size).testBit j).toNat) gap size)
+    ?_ (spread_congr fun j lt => ?_)
+  · rw [withValue_eq, power_eq]
+    obtain _ | gap := gap
+    · exact count_bits small (by have := trials_le_width formed logged; omega)
+    · exact spread_bits small (Nat.le_of_succ_le_succ (quick.2.resolve_left gap.succ_ne_zero))
   obtain ⟨task, place⟩ := (Nat.div_mod_unique (by omega : 0 < b.trials)).mpr
     (⟨by have := Nat.div_add_mod start b.trials; omega, by omega⟩ :
       start % b.trials + j + b.trials * (start / b.trials) = start + j ∧ _)
   simp [bits, lt, task, place, add_assoc]
 
-theorem sumCounts_eq {b : Block} (formed : b.wellFormed) {start size : ℕ}
+theorem sumCounts_eq {b : Block} (formed : b.wellFormed) {gap start size : ℕ}
     (le : start + size ≤ b.tasks) :
-      sumCounts b start size = ∑ j ∈ range size, b.count (start + j) := by
-  refine (sumRun_eq ..).trans (sum_congr rfl fun j mem => ?_)
-  rw [← (b.sound_of_wellFormed formed).lane_counts (by have := mem_range.mp mem; omega), lane,
+    sumCounts b gap start size = spread (fun j => b.count (start + j)) gap size := by
+  refine (sumRun_eq ..).trans (spread_congr fun j lt => ?_)
+  rw [← (b.sound_of_wellFormed formed).lane_counts (by omega), lane,
     mul_comm, ← Nat.shiftLeft_eq, ← Nat.shiftRight_eq_div_pow, ← Block.width_eq, ← power_eq]
   rfl
+
+theorem sum_zero (r : Results) (gap start : ℕ) : r.sum gap start 0 = 0 := by
+  cases r <;> simp [sum, sumTrials, sumCounts, sumRun_eq, sumOnes_eq, spread, Nat.ble]
 
 variable {r : Results} (formed : r.wellFormed)
 include formed
@@ -155,31 +211,26 @@ theorem points_le {c : ℕ} (lt : c < r.size) : r.points c ≤ r.outOf := by
     simp only [points, outOf, Nat.add_eq]
     omega
 
-theorem sum_eq (readable : r.readable) {start size : ℕ} (le : start + size ≤ r.size) :
-    r.sum start size = ∑ j ∈ range size, r.points (start + j) := by
-  have inside (j) (mem : j ∈ range size) : start + j < r.size := by
-    have := mem_range.mp mem
-    omega
+theorem sum_eq (readable : r.readable) {gap start size : ℕ} (le : start + size ≤ r.size) :
+    r.sum gap start size = spread (fun j => r.points (start + j)) gap size := by
   cases r with
   | trials b => exact sumTrials_eq formed readable le
   | rates b => exact sumCounts_eq formed le
   | pairedTrials a b =>
     simp only [wellFormed, Bool.and_eq_true] at formed
     have h := of_alike formed.1.1.1
-    change sumTrials a start size + size - sumTrials b start size = _
-    simp only [points]
+    change sumTrials a gap start size + sumOnes gap size - sumTrials b gap start size = _
     rw [sumTrials_eq h.first formed.1.1.2 le,
-      sumTrials_eq h.second formed.1.2 (h.tasks ▸ h.trials ▸ le),
-      sum_sub fun j _ => (trial_le_one b _).trans (Nat.le_add_left _ _)]
-    simp [sum_add_distrib]
+      sumTrials_eq h.second formed.1.2 (h.tasks ▸ h.trials ▸ le), sumOnes_eq, spread_add]
+    exact spread_sub fun j _ => (trial_le_one b _).trans (Nat.le_add_left _ _)
   | pairedRates a b =>
     have h := of_alike (Bool.and_eq_true_iff.mp formed).1
-    change sumCounts a start size + size * a.trials - sumCounts b start size = _
-    simp only [points]
-    rw [sumCounts_eq h.first le, sumCounts_eq h.second (h.tasks ▸ le), sum_sub fun j mem =>
-      ((b.sound_of_wellFormed h.second).count_le _ (h.tasks ▸ inside j mem)).trans
-        (h.trials.trans_le (Nat.le_add_left _ _))]
-    simp [sum_add_distrib]
+    have le' : start + size ≤ b.tasks := h.tasks ▸ le
+    change sumCounts a gap start size + a.trials * sumOnes gap size - sumCounts b gap start size = _
+    rw [sumCounts_eq h.first le, sumCounts_eq h.second le', sumOnes_eq, mul_spread, spread_add,
+      mul_one]
+    exact spread_sub fun j lt => ((b.sound_of_wellFormed h.second).count_le _ (by omega)).trans
+      (h.trials.trans_le (Nat.le_add_left _ _))
 
 theorem bag_tally (hleaf : ∀ n v, (leaf n v).bag = n • g v) {chunk : ℕ}
     (sound : (r.tally leaf chunk).sound) :

@@ -218,13 +218,14 @@ def _bounds(score: Score, tasks: Sequence[Task]) -> Iterator[Bounded]:
         yield _of_some(f"the family {name!r}", *own)
     seen = set()
     for task, interval, evidence in zip(tasks, bounds.intervals, grounds.tasks, strict=True):
-        results = (task.outcomes, task.detail("cluster")) if has_clusters(task) else task.successes
+        grouped = has_clusters(task) and subjects.of_mean([task], "success").pieces
+        results = (task.outcomes, task.detail("cluster")) if grouped else task.successes
         # Identity is far quicker to hash than fractions, and equal intervals are one object.
         if (key := (results, task.trials, id(interval))) not in seen:
             seen.add(key)
             ends = _both(alpha, interval) + lower(floor)
-            # The verdict proves the task's count, which is all that its interval needs.
-            own_task = task if has_clusters(task) else task._replace(outcomes=None, details=())
+            # Otherwise its interval needs only its count, which the verdict proves.
+            own_task = task if grouped else task._replace(outcomes=None, details=())
             yield _of_some(f"the task {task.name!r}", [own_task], "success", ends, evidence)
 
 

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
-from operator import ne
+from operator import sub
 from typing import NamedTuple
 
 from rungcheck.model.errors import InputError
@@ -42,7 +42,7 @@ class Design(NamedTuple):
 
     @property
     def pieces(self) -> int:
-        """How many stretches of one cluster the kernel reads, one at a time."""
+        """How many stretches the kernel reads: of one cluster, or of one trial in each of some."""
         return sum(_pieces(run) for run in self.runs if run.clusters)
 
     def parts(self, different: int) -> Parts:
@@ -148,9 +148,9 @@ def _results(
 
 
 def _labels(task: Task, size: int) -> Sequence[str] | None:
-    """Each result's cluster. A mean score is one result, for all of its task's clusters."""
+    """Each result's cluster."""
     column = task.detail("cluster") if task.details else None
-    return None if column is None else list(column)[:size]
+    return list(column) if column and len(column) == size else None
 
 
 def _in_clusters(runs: Sequence[Run], columns: Sequence[Sequence[str] | None]) -> list[Run]:
@@ -175,4 +175,5 @@ def _pieces(run: Run) -> int:
     labels = run.clusters or ()
     if isinstance(run.results, Rates):
         return len(labels)
-    return 1 + sum(map(ne, labels, labels[1:]))
+    steps = Counter(map(sub, labels[1:], labels))
+    return min(len(labels) - steps[0], len(labels) - steps[1] + len(labels) // 32)

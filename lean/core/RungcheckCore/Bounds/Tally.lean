@@ -95,9 +95,14 @@ def alike (a b : Block) : Bool :=
   a.wellFormed && b.wellFormed && a.tasks.beq b.tasks && a.trials.beq b.trials &&
     a.depth.beq b.depth
 
-/-- The sum of `value` over `size` numbers from `start`. -/
-def sumRun (value : Nat → Nat) (start size : Nat) : Nat :=
-  size.rec (nat_lit 0) fun j rest => Nat.add rest (value (start.add j))
+/-- The sum of `value` over `size` numbers from `start`, each `gap` bits above the last. -/
+def sumRun (value : Nat → Nat) (gap start size : Nat) : Nat :=
+  size.rec (nat_lit 0) fun j rest => Nat.add rest ((value (start.add j)).shiftLeft (gap.mul j))
+
+/-- The same for the value 1. -/
+def sumOnes (gap size : Nat) : Nat :=
+  (gap.beq (nat_lit 0)).rec
+    (((power (gap.mul size)).sub (nat_lit 1)).div ((power gap).sub (nat_lit 1))) size
 
 namespace Results
 
@@ -126,39 +131,43 @@ def bitsFrom (b : Block) : Nat → Nat :=
   b.rec fun _ trials _ depth lanes c =>
     lanes.shiftRight (((c.div trials).shiftLeft depth).add (c.mod trials))
 
-/-- The sum of `Block.trial` over a run of a logged block: at once if it is long and in one task. -/
-def sumTrials (b : Block) (start size : Nat) : Nat :=
-  ((size.ble (nat_lit 4)).rec (((start.mod b.trials).add size).ble b.trials) false : Bool).rec
-    (sumRun (fun c => (bitsFrom b c).land (nat_lit 1)) start size)
-    (withValue ((bitsFrom b start).mod (power size)) fun bits =>
-      countLanes bits b.depth (nat_lit 1))
+/-- `sumRun` of `Block.trial` for a logged block. A long run in one task is counted at once, or
+spread at once: of copies that are `gap - 1` bits apart, the `j`th has bit `j` at `gap * j`. -/
+def sumTrials (b : Block) (gap start size : Nat) : Nat :=
+  (Nat.ble (nat_lit 5) size && ((start.mod b.trials).add size).ble b.trials &&
+      (gap.beq (nat_lit 0) || size.succ.ble gap)).rec
+    (sumRun (fun c => (bitsFrom b c).land (nat_lit 1)) gap start size)
+    (withValue ((bitsFrom b start).mod (power size)) fun bits => (gap.beq (nat_lit 0)).rec
+      ((bits.mul (sumOnes (gap.sub (nat_lit 1)) size)).land (sumOnes gap size))
+      (countLanes bits b.depth (nat_lit 1)))
 
-/-- The sum of `Block.count` over a run. -/
-def sumCounts (b : Block) : Nat → Nat → Nat :=
+/-- `sumRun` of `Block.count`. -/
+def sumCounts (b : Block) : Nat → Nat → Nat → Nat :=
   sumRun fun c => (b.counts.shiftRight (c.shiftLeft b.depth)).mod (power b.width)
 
 /-- Whether `sum` gives the points. -/
 def readable (r : Results) : Bool :=
   r.rec Block.logged (fun _ => true) (fun _ _ => true) fun _ _ => true
 
-/-- The points of `size` results from `start`. -/
-def sum (r : Results) : Nat → Nat → Nat :=
+/-- `sumRun` of `Results.points`. -/
+def sum (r : Results) : Nat → Nat → Nat → Nat :=
   r.rec sumTrials sumCounts
-    (fun a b start size => ((sumTrials a start size).add size).sub (sumTrials b start size))
-    fun a b start size =>
-      ((sumCounts a start size).add (size.mul a.trials)).sub (sumCounts b start size)
+    (fun a b gap start size =>
+      ((sumTrials a gap start size).add (sumOnes gap size)).sub (sumTrials b gap start size))
+    fun a b gap start size =>
+      ((sumCounts a gap start size).add (a.trials.mul (sumOnes gap size))).sub
+        (sumCounts b gap start size)
 
 end Results
 
 /-- The sum over `size` results from `start`, in one lane of `width` bits for each cluster, where
-`sum` gives the sum over any run. -/
-def scatter (sum : Nat → Nat → Nat) (width : Nat) (clusters : Clusters) : Nat → Nat → Nat :=
-  clusters.rec sum
-    (fun start => sumRun (fun j => (sum (start.add j) (nat_lit 1)).shiftLeft (width.mul j))
-      (nat_lit 0))
+`sum` is their `sumRun`. -/
+def scatter (sum : Nat → Nat → Nat → Nat) (width : Nat) (clusters : Clusters) : Nat → Nat → Nat :=
+  clusters.rec (sum (nat_lit 0)) (sum width)
     (fun n _ rest start size => (rest start size).shiftLeft (width.mul n))
     fun n _ _ left right start size => withValue (size.sub n) fun others =>
-      withValue (start.add n) fun next => (left start (size.sub others)).add (right next others)
+      withValue (start.add n) fun next => withValue (size.sub others) fun size =>
+        (left start size).add (right next others)
 
 namespace Part
 
@@ -174,12 +183,13 @@ def most : Nat := (p.step scale).mul p.results.outOf
 def got (points : Nat) : Nat :=
   (p.step scale).mul (p.second.rec points (p.results.outOf.sub points))
 
-/-- The sum of `most * base + got` over `size` results from `start`. -/
-def keys (base : Nat) : Nat → Nat → Nat :=
-  withValue (p.step scale) fun step => withValue ((p.most scale).mul base) fun each =>
-    p.second.rec (fun start size => (size.mul each).add (step.mul (p.results.sum start size)))
-      fun start size => (size.mul (each.add (p.most scale))).sub
-        (step.mul (p.results.sum start size))
+/-- `sumRun` of `most * base + got`. -/
+def keys (base : Nat) : Nat → Nat → Nat → Nat :=
+  withValue (p.step scale) fun step => withValue ((p.most scale).mul base) fun each => p.second.rec
+    (fun gap start size =>
+      (each.mul (sumOnes gap size)).add (step.mul (p.results.sum gap start size)))
+    fun gap start size => ((each.add (p.most scale)).mul (sumOnes gap size)).sub
+      (step.mul (p.results.sum gap start size))
 
 /-- The results are well formed, and `scale` makes every point a whole number. -/
 def wellFormed : Bool :=

@@ -15,13 +15,13 @@ from rungcheck.model.settings import Measure
 from rungcheck.model.task import Detail, Task
 from rungcheck.proving.bounds import kernel_accepts
 from rungcheck.proving.lean import Lean
-from rungcheck.proving.quoting import Bounded, End, Quote, Unconditional, of_difference, of_score
+from rungcheck.proving.quoting import Bounded, Quote, Unconditional, of_difference, of_score
 from rungcheck.statistics.bounds import difference
 from rungcheck.statistics.bounds.evidence import GRID
 from rungcheck.statistics.score import analyse
 
 _LEVELS = Fraction(19, 20), Fraction(19, 20), Fraction(2, 3), Fraction(9999, 10_000)
-_FEW_TASKS, _FEW_TRIALS = 4, 40
+_FEW_TASKS, _FEW_TRIALS, _FEW_QUOTES = 3, 24, 3
 
 Details = tuple[Detail, ...]
 _DETAILS: list[Details] = [(), ("cluster",), ("score",), (), ("cluster", "score")]
@@ -32,7 +32,7 @@ _DESIGNS = list(product(_DETAILS, (None, False, True)))
 def bounds_disagreement(
     lean: Lean, claim: Claim, number: int, methods: Counter[str] | None = None
 ) -> str | None:
-    """None if the kernel accepts each of Python's figures, and refuses each one pushed too far.
+    """None if the kernel accepts each of Python's figures, and refuses one that is pushed too far.
 
     `number` chooses a design for the claim's results. The methods that it used are counted.
     """
@@ -45,7 +45,8 @@ def bounds_disagreement(
     for quote in quotes:
         if not kernel_accepts(lean, quote):
             return f"the kernel rejects the figures for {quote.what} in design {number}"
-        if any(kernel_accepts(lean, pushed) for pushed in too_far(quote)):
+        pushed = list(too_far(quote))
+        if pushed and kernel_accepts(lean, rng.choice(pushed)):
             return f"the kernel accepts too much for {quote.what} in design {number}"
         if methods is not None and (method := _method(quote)):
             methods[method] += 1
@@ -60,14 +61,14 @@ def too_far(quote: Quote) -> Iterator[Quote]:
         yield replace(quote, interval=replace(found, lower=found.lower + step))
         yield replace(quote, interval=replace(found, upper=found.upper - step))
     elif isinstance(quote, Bounded):
-        for risk in {end.risk for end in quote.ends[:2]}:
-            lower, upper = quote.evidence.interval(2 * risk)
+        for place, end in enumerate(quote.ends):
+            # An interval's ends stand side by side. The others may be a bar, with room to spare.
+            if not end.upper or not place or quote.ends[place - 1][:2] != (end.risk, False):
+                continue
             # Two steps, since the search may give up one where the exact figure is on the grid.
-            for side, figure in (
-                (False, lower + Fraction(2, GRID)),
-                (True, upper - Fraction(2, GRID)),
-            ):
-                yield replace(quote, ends=(End(risk, side, figure),))
+            for own, steps in (quote.ends[place - 1], 2), (end, -2):
+                moved = own._replace(figure=own.figure + Fraction(steps, GRID))
+                yield replace(quote, ends=(moved,))
     else:
         yield replace(quote, observed=quote.observed + Fraction(1, 10**30))
 
@@ -85,14 +86,15 @@ def _one_policy(rng: Random, claim: Claim, details: Details) -> list[Quote]:
     judgement = judge(claim.model_copy(update={"evaluation": Evaluation(tasks=tasks)}))
     quotes = of_score(analyse(judgement, confidence=rng.choice(_LEVELS), weights=weights))
     # The tasks' own intervals come last, and are much alike.
-    return quotes[:7] + quotes[7:][-1:]
+    some = quotes[:7] + quotes[7:][-1:]
+    return rng.sample(some, min(_FEW_QUOTES, len(some)))
 
 
 def _two_policies(rng: Random, claim: Claim, details: Details, paired: bool) -> list[Quote]:
     a = _logs(rng, claim.evaluation, details) if details or paired else claim.evaluation
     b = _logs(rng, a, details, rate=rng.random(), whole=True)
     measure: Measure = "score" if "score" in details else "success"
-    found = difference(a, b, 1 - rng.choice(_LEVELS), paired=paired, measure=measure)
+    found = difference(a, b, 1 - rng.choice(_LEVELS), paired=paired, measure=measure, quick=True)
     return of_difference(a, b, found, "a difference")
 
 

@@ -25,7 +25,7 @@ _BOUNDS_EVERY = 25
 
 @dataclass(frozen=True)
 class Case:
-    """A claim, its class, and what is checked of it besides Lean's own answer."""
+    """A claim, its class, and what is checked: its theorem, or else Lean's own answer."""
 
     kind: str
     claim: Claim

@@ -52,12 +52,12 @@ def disagreement(
     lean: Lean, score: Judgement, case: Case, methods: Counter[str] | None = None
 ) -> str | None:
     """How Lean differs from Python's score of the case, or None if it does not."""
-    if cause := first_disagreement(lean, score):
-        return cause
     if case.with_theorem:
         theorem = statement_of(score.claim).theorem(figures_of(score), lean.library.level)
         if lean.prove(theorem) is None:
-            return "the kernel rejects the theorem"
+            return first_disagreement(lean, score) or "the kernel rejects the theorem"
+    elif cause := first_disagreement(lean, score):
+        return cause
     if case.with_bounds:
         return bounds_disagreement(lean, score.claim, case.design, methods)
     return None

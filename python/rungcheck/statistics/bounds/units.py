@@ -68,6 +68,10 @@ def pieces(task: Task, measure: Measure) -> Counter[tuple[str, Part]]:
     n = task.trials
     if measure == "score":
         if only_mean_score(task):
+            if has_clusters(task):
+                raise InputError(
+                    f"task {task.name!r} has clusters and only a mean score; score each trial"
+                )
             got, most = (task.stated_score or 0).as_integer_ratio()
             return Counter({("", (got, most, most)): 1})
         scored = Counter(zip(labels(task), task.scores or (), strict=True))
