@@ -41,6 +41,17 @@ class ScoreOptions(AnalysisOptions, total=False):
     require_bars: bool
 
 
+class VerifyOptions(AnalysisOptions, total=False):
+    """The keyword arguments of `verify`."""
+
+    id: str | None
+    signers: PathLike | None
+    protocol: Protocol | PathLike | None
+    training: PathLike | None
+    require_rung: int | None
+    require_bars: bool
+
+
 def score(
     evaluation: Evaluation,
     bars: Thresholds | None = None,

@@ -3,12 +3,11 @@
 from argparse import Namespace
 from typing import cast
 
-from rungcheck.certificates.claiming import AnalysisOptions
+from rungcheck.certificates.claiming import AnalysisOptions, VerifyOptions
 from rungcheck.cli.pairs import pairs_of
 from rungcheck.model.attestations import FACTS, Attestations
 from rungcheck.model.bars import BARS, Thresholds, choose_bars, rung
 from rungcheck.model.errors import InputError
-from rungcheck.proving.verifying import VerifyOptions
 
 
 def bars(args: Namespace) -> Thresholds | None:

@@ -51,7 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     verifying = options.certificates, options.requirements, options.analysis, options.gate
 
-    command("score", "verdicts", "score results exactly, without Lean", *scoring)
+    command("score", "scoring", "score results exactly, without Lean", *scoring)
 
     does = "show how an input is read: what is used, what is a total and what is left out"
     command("read", "reading", does, options.inputs, reading.add_options, options.json)

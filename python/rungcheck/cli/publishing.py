@@ -5,8 +5,8 @@ from argparse import Namespace
 
 from rungcheck.cli import arguments
 from rungcheck.model.errors import InputError
+from rungcheck.model.levels import NOT_PROVED
 from rungcheck.proving import exporting
-from rungcheck.proving.lean import NOT_PROVED
 from rungcheck.render.reporting import is_folder, verified_report
 from rungcheck.render.terminal import print_line, print_sections, working
 from rungcheck.render.wording.sections import Section

@@ -1,38 +1,25 @@
-"""The commands that give a verdict: score, certify and verify."""
+"""The commands that prove a verdict: certify and verify."""
 
 from argparse import Namespace
 from pathlib import Path
 
-from rungcheck.certificates.claiming import as_protocol
-from rungcheck.certificates.claiming import score as score_evaluation
-from rungcheck.cli import arguments, reading
+from rungcheck.cli import arguments
+from rungcheck.cli.scoring import scored
 from rungcheck.model.errors import RungcheckError, VerificationError
+from rungcheck.model.levels import NOT_PROVED
 from rungcheck.proving.certificate import Certificate
 from rungcheck.proving.checking import certify_score
-from rungcheck.proving.lean import NOT_PROVED
 from rungcheck.proving.verifying import Verified, check_requirements, verify_file
-from rungcheck.readers import read
 from rungcheck.render.terminal import print_error, print_json, print_sections, working
 from rungcheck.render.wording.comparison import study_sections
 from rungcheck.render.wording.result import result_sections, summary_section
 from rungcheck.render.wording.sections import Section
-from rungcheck.statistics.score import Score
-
-
-def score(args: Namespace) -> None:
-    required = arguments.required_rung(args)
-    result = _score(args)
-    if args.json:
-        print_json(result.to_json())
-    else:
-        print_sections(result_sections(result, None))
-    result.require(required, args.require_bars)
 
 
 def certify(args: Namespace) -> None:
     required = arguments.required_rung(args)
     args.lean.require_proofs()
-    result = _score(args)
+    result = scored(args)
     args.lean.prover()  # an installation shows its own progress
     with working("Lean is checking"):
         certificate = certify_score(args.lean, result)
@@ -64,20 +51,6 @@ def verify(args: Namespace) -> int:
             print_error(error.about(Path(path)))
             worst = max(worst, error.exit_code)
     return worst
-
-
-def _score(args: Namespace) -> Score:
-    bars, attestations = arguments.bars(args), arguments.attestations(args)
-    protocol = None if args.protocol is None else as_protocol(args.protocol)
-    with working("Scoring"):
-        return score_evaluation(
-            read(*args.inputs, policy=args.policy, **reading.keywords(args)),
-            bars,
-            attestations=attestations,
-            protocol=protocol,
-            training=args.training,
-            **arguments.analysis(args),
-        )
 
 
 def _show(args: Namespace, path: str, verified: Verified, outcome: str) -> None:

@@ -9,7 +9,7 @@ from rungcheck.certificates.claim_format import Evidence, evidence
 from rungcheck.certificates.envelope import CITED_DIGITS, Checked, write_stored
 from rungcheck.model.display import Displayed
 from rungcheck.model.errors import InputError
-from rungcheck.proving.lean import NOT_PROVED, Level
+from rungcheck.model.levels import NOT_PROVED, Level
 from rungcheck.statistics.score import Score
 
 

@@ -10,11 +10,12 @@ from rungcheck.certificates.study_file import Setup
 from rungcheck.model.claim import Claim
 from rungcheck.model.conformance import with_planned_families
 from rungcheck.model.errors import InputError, option
+from rungcheck.model.levels import Level
 from rungcheck.model.protocol import Protocol
 from rungcheck.model.settings import Measure, as_planned, read_confidence, read_measure
 from rungcheck.proving.entrants import Given, Source, named_claims
 from rungcheck.proving.gates import check_gates, read_gates
-from rungcheck.proving.lean import Lean, Level
+from rungcheck.proving.lean import Lean
 from rungcheck.proving.study import AnyStudy, Progress, proved, worked_out
 from rungcheck.statistics.sequential.order import require_trial_ids
 

@@ -2,19 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Literal, Self, get_args
+from typing import Self, get_args
 
 from rungcheck.model.errors import InputError, LeanError, option
+from rungcheck.model.levels import Level
 from rungcheck_bridge.errors import BridgeError, ProjectError
 from rungcheck_bridge.library import Library, find_library, was_built_before
 from rungcheck_bridge.prover import DEFAULT_TIMEOUT, Prover
 from rungcheck_bridge.terms import Named, Term, Theorem
-
-Level = Literal["core", "spec", "none"]
-"""How figures are checked: by Lean alone, by Lean with Mathlib, or only by working them out."""
-
-NOT_PROVED = "recomputed, not proved"
-"""What every output says at level `none`."""
 
 MAX_TIMEOUT = 1_000_000
 

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Self, Unpack
 
-from rungcheck.certificates.claiming import PathLike, ScoreOptions, score
+from rungcheck.certificates.claiming import PathLike, ScoreOptions, VerifyOptions, score
 from rungcheck.model.bars import Thresholds
 from rungcheck.model.evaluation import Evaluation
+from rungcheck.model.levels import Level
 from rungcheck.proving.certificate import Certificate
 from rungcheck.proving.checking import certify_score
-from rungcheck.proving.lean import Lean, Level
-from rungcheck.proving.verifying import Verified, VerifyOptions, sign_file, verify_file
+from rungcheck.proving.lean import Lean
+from rungcheck.proving.verifying import Verified, sign_file, verify_file
 
 
 class Session:

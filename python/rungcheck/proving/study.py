@@ -23,10 +23,11 @@ from rungcheck.model.display import Displayed
 from rungcheck.model.errors import InputError, listed
 from rungcheck.model.evaluation import Evaluation
 from rungcheck.model.exact import to_json
+from rungcheck.model.levels import NOT_PROVED, Level
 from rungcheck.model.scorer import judge
 from rungcheck.proving.bounds import prove_comparison
 from rungcheck.proving.checking import prove_verdict
-from rungcheck.proving.lean import NOT_PROVED, Lean, Level
+from rungcheck.proving.lean import Lean
 from rungcheck.proving.sequential import prove_replay
 from rungcheck.readers.matching import matched
 from rungcheck.statistics.comparison import Comparison, compare_evaluations

@@ -22,17 +22,6 @@ from rungcheck.statistics.score import analyse
 Verified: TypeAlias = Certificate | AnyStudy
 
 
-class VerifyOptions(AnalysisOptions, total=False):
-    """The keyword arguments of `verify`."""
-
-    id: str | None
-    signers: PathLike | None
-    protocol: Protocol | PathLike | None
-    training: PathLike | None
-    require_rung: int | None
-    require_bars: bool
-
-
 def verify_file(
     lean: Lean,
     path: PathLike,

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Unpack, get_args
 
-from rungcheck.certificates.claiming import PathLike
+from rungcheck.certificates.claiming import PathLike, VerifyOptions
 from rungcheck.model.errors import InputError, RungcheckError, option
 from rungcheck.model.files import write_folder, write_whole
+from rungcheck.model.levels import Level
 from rungcheck.model.stored import stored_kind
-from rungcheck.proving.lean import Lean, Level
-from rungcheck.proving.verifying import VerifyOptions, verify_file
+from rungcheck.proving.lean import Lean
+from rungcheck.proving.verifying import verify_file
 from rungcheck.render.reports.board import Board, board_of
 from rungcheck.render.reports.paper_table import paper_table
 from rungcheck.render.reports.writing import write_text

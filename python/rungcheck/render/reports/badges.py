@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rungcheck.model.exact import exact_percent, percent
-from rungcheck.proving.lean import NOT_PROVED
+from rungcheck.model.levels import NOT_PROVED
 from rungcheck.render.reports.board import Board
 from rungcheck.render.reports.paper_table import paper_table
 from rungcheck.render.wording.bars import interval_text

@@ -9,8 +9,9 @@ from pathlib import Path
 from rungcheck.certificates.study_file import Setup
 from rungcheck.model.claim import Claim
 from rungcheck.model.errors import InputError, option
+from rungcheck.model.levels import Level
 from rungcheck.proving.certificate import Certificate
-from rungcheck.proving.lean import Lean, Level
+from rungcheck.proving.lean import Lean
 from rungcheck.proving.study import AnyStudy, Study, evaluations_of, proved, worked_out
 from rungcheck.proving.verifying import Verified
 from rungcheck.render.reports.citation import Citation, verify_command

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rungcheck.model.exact import exact_percent, percent
+from rungcheck.model.levels import NOT_PROVED
 from rungcheck.proving.certificate import Certificate
-from rungcheck.proving.lean import NOT_PROVED
 from rungcheck.render.wording.bars import bars_section, tasks_section
 from rungcheck.render.wording.flags import flag_lines, flags, how_checked
 from rungcheck.render.wording.sections import Section

@@ -5,7 +5,7 @@ import textwrap
 from matplotlib.figure import Figure
 
 from rungcheck.model.exact import exact_percent
-from rungcheck.proving.lean import NOT_PROVED
+from rungcheck.model.levels import NOT_PROVED
 from rungcheck.render.reports.board import Board
 from rungcheck.render.reports.drawing import Picture, drawable, drawn
 from rungcheck.render.reports.paper_table import PaperTable

@@ -7,7 +7,7 @@ from statistics import stdev
 from rungcheck.model.errors import option
 from rungcheck.model.evaluation import Run
 from rungcheck.model.exact import decimal_text, exact_percent, percent
-from rungcheck.proving.lean import NOT_PROVED, Level
+from rungcheck.model.levels import NOT_PROVED, Level
 from rungcheck.render.wording.bars import interval_text
 from rungcheck.render.wording.sections import Section, Table, counted
 from rungcheck.render.wording.verdict import leads_with_result

@@ -6,7 +6,7 @@ from rungcheck.model.attestations import Fact
 from rungcheck.model.claim import Claim
 from rungcheck.model.errors import listed
 from rungcheck.model.evaluation import Caveat
-from rungcheck.proving.lean import NOT_PROVED, Level
+from rungcheck.model.levels import NOT_PROVED, Level
 from rungcheck.render.wording.sections import counted
 
 CAVEATS: dict[Caveat, str] = {

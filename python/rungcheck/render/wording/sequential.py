@@ -1,7 +1,7 @@
 """A test that stops early, in words."""
 
 from rungcheck.model.exact import exact_percent
-from rungcheck.proving.lean import Level
+from rungcheck.model.levels import Level
 from rungcheck.render.wording.sections import Section, counted
 from rungcheck.statistics.sequential import Replay
 

@@ -7,8 +7,8 @@ from rungcheck.model.attestations import FACTS, Fact
 from rungcheck.model.bars import rung
 from rungcheck.model.errors import option
 from rungcheck.model.exact import exact_percent, percent
+from rungcheck.model.levels import NOT_PROVED
 from rungcheck.proving.certificate import Certificate
-from rungcheck.proving.lean import NOT_PROVED
 from rungcheck.render.wording.bars import interval_text, rung_text, task_misses
 from rungcheck.render.wording.flags import fact_name, quoted
 from rungcheck.render.wording.sections import counted
