@@ -84,6 +84,20 @@ def test_a_file_that_may_be_lost(sheet, tmp_path, name, text, message):
     assert len(read(tmp_path, ignore=name).tasks) == 1
 
 
+def test_a_task_that_left_no_result(tmp_path):
+    """Its folder has only videos, or its file only an error."""
+    for task in "fold", "wipe", "pour", "videos":
+        save(tmp_path / task / "0.mp4", "")
+    for task in "fold", "wipe":
+        save(tmp_path / task / "stats.json", '{"num_episodes": 2, "success_rate": 0.5, "gpu": "x"}')
+    with pytest.raises(InputError, match=r"pour: has no stats\.json"):
+        read(tmp_path)
+    assert [task.name for task in read(tmp_path, ignore="pour").tasks] == ["fold", "wipe"]
+    save(tmp_path / "pour.json", '{"task": "pour", "error": "out of memory"}')
+    with pytest.raises(InputError, match=r"--ignore pour\.json"):
+        read(tmp_path, ignore="pour")
+
+
 def test_a_name_to_ignore_must_match(sheet):
     """A slip would leave in what the user believes to be left out."""
     with pytest.raises(InputError, match="no row, column, sheet or file is named 'c'"):

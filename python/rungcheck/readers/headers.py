@@ -74,13 +74,14 @@ HELPERS = {
         "iter frame"
     ),
     "seed": spaced("seed episodeseed envseed evalseed trialseed resetseed initseed randomseed"),
-    "valid": spaced("valid isvalid validtrial counted included usable"),
+    "valid": spaced("valid isvalid validtrial counted included usable autonomous unassisted"),
     "void": spaced("invalid isinvalid void discarded discard excluded exclude skipped skip"),
-    "doubtful": spaced("aborted abort manual manualreset humanreset human estop emergencystop"),
+    "doubtful": spaced("aborted abort manual manualreset humanreset human estop failed fail"),
     "variant": spaced(
         "controller planner network ablation config backbone architecture arch modellabel "
         "policylabel modeltype policytype modelpath policypath methodname"
     ),
+    "error": spaced("error exception errormessage errormsg traceback"),
     "solved": spaced(
         "successatreset successatstart solvedatstart solvedatreset initialsuccess "
         "successoninit doneatreset alreadysolved initiallysolved"
@@ -107,7 +108,7 @@ _MEASURES = _ADVERSE | frozenset(
         "high delta diff gain improvement seed seeds demos demonstrations params parameters "
         "size year rank epoch epochs lr batch flops memory vram id idx index count value "
         "default weight cost spl transitions timestamp p pvalue "
-        "horizon iterations acc accuracy expected "
+        "horizon iterations acc accuracy gpus shots chunk layers expected "
         "completed δ"
     )
 )
@@ -119,7 +120,7 @@ _MODIFIERS = frozenset(
         "gb"
     )
 )
-_DEFINING = _MODIFIERS - {"train", "training", "best", "max", "min", "s", "b", "m"} | {
+_DEFINING = _MODIFIERS - {"no", "train", "training", "best", "max", "min", "s", "b", "m"} | {
     "rate",
     "rates",
     "ratio",

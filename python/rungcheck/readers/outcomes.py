@@ -17,7 +17,8 @@ _SPELLINGS: dict[Meaning, str] = {
     "failure": "0 false no n fail failed failure unsuccessful timeout timedout "
     "✗ ✘ ❌ falsch faux 失败",
     "crashed": "crash crashed error exception",
-    "blank": "na n/a n.a. #n/a <na> nan null none nil - -- --- – — − / ? tbd todo pending notrun",
+    "blank": "na n/a n.a. #n/a <na> nan null none nil - -- --- – — − / ? tbd todo "
+    "pending notrun nottested untested notevaluated",
 }
 _MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
 _DECIMAL = re.compile(r"\d*[.,]\d+|\d+%|\d+/\d+")

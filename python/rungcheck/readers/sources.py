@@ -5,18 +5,25 @@ import re
 import shutil
 import sys
 import tempfile
-import zipfile
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from rungcheck.model.errors import InputError, option
+from rungcheck.readers.beside import (
+    RESULT_SUFFIXES,
+    cannot_hold_results,
+    empty_folders,
+    lost_among,
+    mark_summaries,
+    refuse_archive,
+    to_leave_out,
+)
 from rungcheck.readers.files import File
 from rungcheck.readers.folders import files_under
 from rungcheck.readers.formats import module, parts_in
 from rungcheck.readers.ledger import Entry, Ledger
-from rungcheck.readers.names import spaced, varying
+from rungcheck.readers.names import varying
 from rungcheck.readers.options import ASKED, Options
 from rungcheck.readers.rows import NotResultsError, Part, refusal
 
@@ -27,18 +34,6 @@ _BY_PATH = re.compile(
     r"|(?P<roboarena>metadata\.yaml)"
     r"|(?P<arena>episode_results_(rebuild|rank)\d+(_rank\d+)?\.jsonl|arena_\w+\.json)"
 )
-_RESULT_SUFFIXES = frozenset(
-    spaced(".csv .tsv .txt .log .out .md .xlsx .xls .ods .parquet .json .jsonl .ndjson .tex")
-)
-_OTHER_SUFFIXES = frozenset(
-    spaced(
-        ".mp4 .avi .mov .mkv .webm .gif .png .jpg .jpeg .svg .pdf .wav .py .pyc .sh .ipynb "
-        ".yaml .yml .toml .cfg .ini .lock .js .css .bib .sig .xml .urdf .obj .stl .usd .pt "
-        ".pth .ckpt .bin .onnx .safetensors .h5 .hdf5 .npz .pkl .pickle .wandb .rrd .bag "
-        ".mcap .db .sqlite .progress"
-    )
-)
-_PACKED = re.compile(r"(?i)\.(tar|tgz|7z|rar)$|\.(csv|tsv|jsonl?|txt|log|tar)\.(bz2|xz|zst)$")
 
 
 def parts_of(sources: Sequence[object], options: Options, ledger: Ledger) -> list[Part]:
@@ -103,7 +98,7 @@ def _path(
         groups[str(path / child) if child else label].append(file)
     found = {name: _folder(name, own, options, ledger) for name, own in groups.items()}
     if not any(found.values()):
-        reasons = (e for e in ledger.ignored if Path(e.name).suffix.lower() in _RESULT_SUFFIXES)
+        reasons = (e for e in ledger.ignored if Path(e.name).suffix.lower() in RESULT_SUFFIXES)
         example = next((f" ({entry.name}: {entry.why})" for entry in reasons), "")
         raise InputError(f"{label}: holds no results in any known format{example}")
     return found
@@ -141,77 +136,18 @@ def _folder(folder: str, files: Sequence[File], options: Options, ledger: Ledger
     for file in rest:
         name = os.path.relpath(file.path, folder) if file.path != folder else file.name
         try:
-            _refuse_archive(file)
-            if why := _cannot_hold_results(file, produced):
+            refuse_archive(file)
+            if why := cannot_hold_results(file, produced):
                 raise NotResultsError(why)
             parts += _file(file, options, ledger)
         except NotResultsError as error:
             why = str(error).removeprefix(f"{file.label}: ").partition(";")[0]
             ledger.ignored.append(Entry(folder, "file", name, why))
-            unread += [(file, name)] if file.suffix in _RESULT_SUFFIXES else []
+            unread += [(file, name)] if file.suffix in RESULT_SUFFIXES else []
         except InputError as error:
-            raise InputError(f"{error}. {_to_leave_out(name)}") from None
-    parts += _lost_among(parts, unread)
+            raise InputError(f"{error}. {to_leave_out(name)}") from None
+    parts += [*lost_among(parts, unread), *empty_folders(parts, files)]
     if any(part.shard for part in parts):
         parts = module("producers.harness").without_merged_shards(parts, ledger)
-    _mark_summaries(folder, parts)
+    mark_summaries(folder, parts)
     return parts
-
-
-def _to_leave_out(name: str) -> str:
-    return f"To leave the file out, say {option('ignore', name)}"
-
-
-def _refuse_archive(file: File) -> None:
-    packed = _PACKED.search(file.name) is not None
-    if file.suffix == ".zip":
-        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(file.path) as archive:
-            packed = any(
-                Path(name).suffix in _RESULT_SUFFIXES - {".txt"} for name in archive.namelist()
-            )
-    if packed:
-        raise refusal(file.label, None, "is an archive, which may hold results; unpack it")
-
-
-def _cannot_hold_results(file: File, beside_producer: bool) -> str | None:
-    suffix = file.suffix
-    if suffix in _RESULT_SUFFIXES:
-        return None
-    if suffix in _OTHER_SUFFIXES or suffix == ".zip" or (beside_producer and suffix == ".html"):
-        return "not a kind of file that holds results"
-    if not os.path.isfile(file.path):  # noqa: PTH113
-        return "not a regular file"
-    binary = b"\0" in (start := file.data(1024)) and start[:2] not in (b"\xff\xfe", b"\xfe\xff")
-    return "not text" if binary and suffix != ".npy" else None
-
-
-def _lost_among(parts: Sequence[Part], unread: Sequence[tuple[File, str]]) -> list[Part]:
-    """A file named as the results are, with none that can be read, may be a part of them lost."""
-    suffixes = {Path(part.source).suffix.lower() for part in parts}
-    names = {Path(part.source).name for part in parts}
-    lost = []
-    for file, name in unread:
-        if file.suffix not in suffixes or file.suffix in (".xlsx", ".parquet", ".md"):
-            continue
-        head = file.head()
-        if not head.strip():
-            lost.append(Part(file.label, parts[0].how, unfinished="is empty", produced=True))
-        elif file.name in names or (
-            file.suffix != ".json" and re.search(r"(?i)success.{0,20}(\d|true|false)", head)
-        ):
-            cause = "may hold results as the files beside it do, but not in a known format"
-            raise refusal(file.label, None, f"{cause}. {_to_leave_out(name)}")
-    return lost
-
-
-def _mark_summaries(folder: str, parts: Sequence[Part]) -> None:
-    """Beside a program's own files, a table can only restate them: it names tasks its own way."""
-    produced = [part for part in parts if part.produced and part.rows]
-    policies = {None, *(row.policy for part in produced for row in part.rows)}
-    for part in parts if produced else ():
-        if not part.produced:
-            name = os.path.relpath(part.source, folder)
-            if any(row.policy not in policies for row in part.rows):
-                cause = f"holds other results than {produced[0].source}; read it by itself"
-                raise part.refusal(None, f"{cause}. {_to_leave_out(name)}")
-            part.summary = part.summary or name

@@ -11,6 +11,7 @@ Strength = Literal["plain", "qualified", "incidental"]
 _TELLING = (
     "total totals subtotal overall average averages avg gesamt gesamtsumme summe insgesamt "
     "zwischensumme durchschnitt mittelwert somme moyenne promedio média totale totaal gemiddelde "
+    "durchschn toplam ortalama razem średnia celkem průměr totalt genomsnitt tổng jumlah "
     "итого всего среднее 합계 총계 소계 평균 ø σ"
 )
 _EVERYDAY = "mean sum all ave media suma soma mittel aggregate aggregated combined сумма 전체"
@@ -18,7 +19,8 @@ _UNSPACED = "合计 总计 總計 合計 总和 总数 小计 小計 总体 汇�
 _FILLER = (
     "grand sub macro micro weighted unweighted pooled task tasks suite suites success succ "
     "successes rate rates sr score of over across on the per result results performance accuracy "
-    "acc trials episodes policies models methods général générale general geral 成功率 值"
+    "std sd se sem ci acc trials episodes policies models methods général générale general geral "
+    "成功率 值"
 )
 _WORDS = frozenset(f"{_TELLING} {_EVERYDAY} {_UNSPACED}".split())
 _STEMS = [word for word in _WORDS if not any(other in word for other in _WORDS - {word})]

@@ -119,7 +119,8 @@ class Counting:
         if figure.value > scale:
             raise InputError(f"the rate {shown} is over 100%; correct it")
         fits = []
-        for places in 0, self.places, FLOAT_PLACES if self.unrounded else 0:
+        unrounded = self.unrounded or (scale == 1 and self.places < 2)
+        for places in 0, self.places, FLOAT_PLACES if unrounded else 0:
             low, high = figure.span(scale, places)
             counts = range(max(0, math.ceil(low * trials)), min(trials, high * trials // 1) + 1)
             if len(counts) == 1:

@@ -1,5 +1,6 @@
 """Telling totals from tasks: a total's label says so, and its figures bear that out."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -157,8 +158,10 @@ class Sections:
             return True
         own = set(words(row.task))
         siblings = (self.rows[i].task for i in self.said if self.said[i] == "qualified")
+        formal = re.search(r"\b(Average|Mean|Total|Overall|(?i:avg))\b", row.task)
         return (
-            any(label != row.task and own & set(words(label)) for label in siblings)
+            bool(formal and place == len(self.rows) - 1 and sums.rows >= _FEWEST_SUMMED)
+            or any(label != row.task and own & set(words(label)) for label in siblings)
             or bool(own & set(words(row.family or "")))
             or sum(bool(own & set(words(other.task)[:1])) for other in self.rows[:1000]) > 2
         )

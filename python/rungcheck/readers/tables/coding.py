@@ -162,8 +162,9 @@ class Coder:
             if marks:
                 rows = rows.with_columns(reduce(or_, marks).alias(flag))
                 won &= ~rows[flag]
-        if solved := [self._flags(rows, batch[name], "solved") for name in roles.get("solved", ())]:
-            rows = rows.with_columns(solved=reduce(or_, solved))
+        solved = [self._flags(rows, batch[name], "solved") for name in roles.get("solved", ())]
+        solved += (_among(batch[name], ["0"]) & won for name in roles.get("length", ()))
+        rows = rows.with_columns(solved=reduce(or_, solved)) if solved else rows
         self._check_validity(rows, batch, won, rivals)
         if "trial" in roles:
             rows = rows.with_columns(_ids(_joined(batch, roles["trial"], "/")))
@@ -222,6 +223,9 @@ class Coder:
         marks += ((name, self._flags(rows, batch[name], name)) for name in roles.get("void", ()))
         for name in roles.get("doubtful", ()):
             marks.append((name, self._flags(rows, batch[name], name) & won))
+        for name in roles.get("error", ()):
+            raised = [c for c in batch[name].unique() if meaning(c) not in ("blank", "failure")]
+            marks.append((name, _among(batch[name], raised) & won))
         for cells in rivals:
             void = [cell for cell in cells.unique() if _VOID.fullmatch(spelling(cell))]
             marks += [(cells.name, _among(cells, void) & won)] if void else []

@@ -11,7 +11,7 @@ from rungcheck.readers.options import column_option
 from rungcheck.readers.tables.columns import Layout
 from rungcheck.readers.total_labels import strength
 
-_SPLIT = re.compile(r"(?i)(un)?seen|id|ood|novel|(in|out[ _-]of)[ _-](distribution|domain)")
+SPLIT = re.compile(r"(?i)(un)?seen|id|ood|novel|(in|out[ _-]of)[ _-](distribution|domain)")
 # A spreadsheet keeps a name such as 007 as text if an apostrophe stands before it.
 _PROTECTED = re.compile(r"^'(?=[-=+@'.0-9])")
 
@@ -66,7 +66,7 @@ def _by_family(
     column = layout.roles["family"][0]
     shared = {task for task in _varying(tasks, families) if task and strength(task) != "plain"}
     suites = layout.is_named("family") or re.search("suite|taskgroup|benchmark", key(column))
-    telling = suites or all(map(str.isdecimal, shared)) or all(map(_SPLIT.fullmatch, set(families)))
+    telling = suites or all(map(str.isdecimal, shared)) or all(map(SPLIT.fullmatch, set(families)))
     if UNNAMED in shared or (shared and not telling):
         task = "+".join([column, *layout.roles.get("task", [])])
         raise layout.table.refusal(

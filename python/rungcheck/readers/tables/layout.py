@@ -23,6 +23,7 @@ from rungcheck.readers.names import are_repeats
 from rungcheck.readers.options import Options, column_option
 from rungcheck.readers.outcomes import OUTCOMES, meaning, spelling
 from rungcheck.readers.tables.columns import FIGURES, LABELS, MEASURES, Layout
+from rungcheck.readers.tables.labels import SPLIT
 from rungcheck.readers.tables.roles import EVERY_COLUMN, give_roles, helper_columns, text_columns
 from rungcheck.readers.tables.spread import (
     is_index,
@@ -61,14 +62,14 @@ def layout_of(table: Table, options: Options) -> Layout:
     if layout.shape != "trials":
         _settle_labels(layout)
     if layout.shape in ("trials", "tasks", "trial columns") and not layout.is_named("policy"):
-        _find_unheaded_policies(layout)
+        _find_unheaded_labels(layout)
     if layout.shape != "task columns" and (texts := text_columns(layout)):
         roles["text"] = texts
     return layout
 
 
-def _find_unheaded_policies(layout: Layout) -> None:
-    """A column of words that varies within a task names policies, if its header or cells do."""
+def _find_unheaded_labels(layout: Layout) -> None:
+    """A column of words that varies within a task may name policies, or seen and unseen."""
     labels = [layout.cells(name) for name in layout.label_columns()]
     tasks = len(set(zip(*labels, strict=True))) or 1
     for name in layout.spare():
@@ -79,7 +80,10 @@ def _find_unheaded_policies(layout: Layout) -> None:
         short = all(len(cell.split()) < 4 for cell in cells) and "" not in layout.cells(name)
         known = short and len(policy_marks(cells)) > 1 and key(name) not in ROLES["task"]
         varies = len(set(zip(*labels, layout.cells(name), strict=True))) > tasks
-        if varies and (known or name in helper_columns(layout, "variant")):
+        split = all(map(SPLIT.fullmatch, cells)) and "task" in layout.roles
+        if varies and split and "family" not in layout.roles and not layout.is_named("family"):
+            layout.roles["family"] = [name]
+        elif varies and (known or name in helper_columns(layout, "variant")):
             layout.roles["version"] = [*layout.roles.get("version", []), name]
 
 
@@ -164,9 +168,11 @@ def _reconsider_outcome(layout: Layout) -> None:
                 + column_option("outcome", name),
             )
     elif numeric and layout.options.trials and "task" in roles and not layout.repeats():
-        cause = f"{name!r} may hold counts or rates; say which with "
-        cause += f"{column_option('successes', name)} or {column_option('rate', name)}"
-        raise table.refusal(None, cause)
+        role = "rate"
+        if all(figure.value <= layout.options.trials for figure in figures):
+            cause = f"{name!r} may hold counts or rates; say which with "
+            cause += f"{column_option('successes', name)} or {column_option('rate', name)}"
+            raise table.refusal(None, cause)
     elif numeric and "policy" in roles and "task" not in roles and _other_results(layout, [name]):
         role = None if layout.repeats() else "rate"
     if role:
@@ -220,13 +226,19 @@ def _settle_trials(layout: Layout) -> None:
     if "outcome" in roles and layout.is_named("outcome"):
         spare = layout.spare()
         roles["remark"] = [name for name in spare if ROLE_OF.get(key(name)) == "outcome"]
-    remarks = [*roles.pop("remark", []), *filter(is_prose, layout.spare())]
+    remarks = [
+        *roles.pop("remark", []),
+        *(c for c in layout.spare() if is_prose(c) or key(c).endswith("mode")),
+    ]
     helpers = {
         "seed": helper_columns(layout, "seed")[:1],
         "solved": helper_columns(layout, "solved"),
     }
     for helper in "valid", "void", "doubtful":
         helpers[helper] = [c for c in helper_columns(layout, helper) if _holds_flags(layout, c)]
+    helpers["error"] = [c for c in helper_columns(layout, "error") if layout.look(c) == "text"]
+    lengths = (c for c in layout.spare() if key(c) in ("steps", "numsteps", "episodelength"))
+    helpers["length"] = [name for name in lengths if "0" in layout.sample(name)]
     if layout.is_named("run") and layout.is_named("start"):
         del helpers["seed"]
     roles |= {role: names for role, names in (helpers | {"remark": remarks}).items() if names}
@@ -317,8 +329,11 @@ def _name_tasks(layout: Layout) -> None:
     for name in texts[:] if layout.table.headers else ():
         cells = layout.sample(name)
         role = "run" if are_repeats(cells, r"seed|run|rep|repeat") else "policy"
-        alike = role == "run" or (
-            len(cells) > 1 and 3 * sum(map(names_policy, cells)) >= len(cells)
+        saved = are_repeats(cells, r"iter|iteration|step|update|model|policy|snapshot")
+        alike = (
+            role == "run"
+            or saved
+            or (len(cells) > 1 and 3 * sum(map(names_policy, cells)) >= len(cells))
         )
         if alike and layout.shape == "tasks" and not layout.is_named(role):
             roles.setdefault(role, [name])

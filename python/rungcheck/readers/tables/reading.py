@@ -21,8 +21,8 @@ _ROLE_WORDS = {
     "version": "the policy's version",
     "text": "the task's wording",
     "remark": "searched for assisted trials",
-    **dict.fromkeys(("valid", "void", "doubtful"), "whether a trial stands"),
-    "solved": "whether a trial began solved",
+    **dict.fromkeys(("valid", "void", "doubtful", "error"), "whether a trial stands"),
+    **dict.fromkeys(("solved", "length"), "whether a trial began solved"),
     "stated": "checked against the row's trials",
 }
 

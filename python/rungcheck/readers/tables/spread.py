@@ -223,7 +223,9 @@ def _holds_results(layout: Layout, name: str, looks: set[Look], worded: int) -> 
             return False
         if any(_BROKEN.fullmatch(cell) for cell in cells) or layout.figures(name):
             return not (measurement(name) or _UNIT.search(name))
-        if len(layout.body) > 1 or measurement(name) or _UNIT.search(name) or " " in cells[0]:
+        # One word for every policy, after the first results, may say that a task was not run.
+        alike = len(layout.body) == 1 or (len(cells) == 1 and _within(layout, name))
+        if not alike or measurement(name) or _UNIT.search(name) or len(cells[0].split()) > 2:
             return False
         cause = f"the column {name!r} holds {cells[0][:40]!r}, where its neighbours hold results; "
         raise layout.table.refusal(None, f"{cause}correct it, or say {option('ignore', name)}")
@@ -231,10 +233,14 @@ def _holds_results(layout: Layout, name: str, looks: set[Look], worded: int) -> 
     beside = worded and (is_stage(name) or _is_measured(layout, name))
     if (staged or beside) and not says_success(name) and (worded > 1 or len(words(name)) > 1):
         return False
-    if not _is_measured(layout, name):
+    if not _is_measured(layout, name) and not _is_unlike_the_rest(layout, name):
         return True
     too_large = any(figure.value > 100 for figure in layout.figures(name))
-    unlike = look not in looks and (look == "whole" or looks <= {"counts", "percent"})
+    unlike = (
+        look not in looks
+        and _is_measured(layout, name)
+        and (look == "whole" or looks <= {"counts", "percent"})
+    )
     if look == "signed" or too_large or _UNIT.search(name) or (unlike and look != "counts"):
         return False
     kept_as = "a task" if layout.shape == "task columns" else "a policy"
@@ -242,7 +248,18 @@ def _holds_results(layout: Layout, name: str, looks: set[Look], worded: int) -> 
     raise layout.table.refusal(None, cause + keep_or_ignore(name, kept_as))
 
 
+def _is_unlike_the_rest(layout: Layout, name: str) -> bool:
+    """Whether bare whole numbers stand before tasks that all have a % sign or fixed decimals."""
+    if layout.shape != "task columns" or layout.look(name) != "whole" or _within(layout, name):
+        return False
+    later = layout.table.columns[layout.table.place[name] + 1 :]
+    figures = [figure for other in later for figure in layout.figures(other)]
+    padded = any(figure.places and not figure.value % 1 for figure in figures)
+    formatted = all(f.percent for f in figures) or (padded and all(f.places for f in figures))
+    return bool(figures) and formatted and not {"0", "100"}.issuperset(layout.sample(name))
+
+
 def _within(layout: Layout, name: str) -> bool:
-    """Whether an empty column has figures to its left, as a task that was not run would."""
+    """Whether a column has figures to its left."""
     before = layout.table.columns[: layout.table.place[name]]
     return any(layout.look(other) in FIGURES for other in before)

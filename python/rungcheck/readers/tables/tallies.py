@@ -18,7 +18,7 @@ from rungcheck.readers.tables.table import Line
 from rungcheck.readers.total_labels import strength
 
 _QUALIFIERS = "trials", "rate", "failures", "crashed", "assisted", "score"
-_STATISTICS = frozenset(spaced("std stdev stddev sd sem stderr variance median iqm min max"))
+_STATISTICS = frozenset(spaced("std stdev stddev sd sem stderr variance median iqm min max worst"))
 _SPREAD = re.compile(r"(?i)[(\[_ ](std|stdev|sd|sem|se|ci|var|Δ|delta|diff)\W*$")
 _TWO_FIGURES = re.compile(
     r"(?i)\((?![^()]*(succ|total|trial|episode|\b[kn]\b|w/|\d))[^()]*/[^()]*\)"
