@@ -112,6 +112,7 @@ def test_checkpoints_in_their_own_order(sheet):
     ("text", "message"),
     [
         ("".join(f"Episode {i}: 1/{i}\n" for i in range(1, 5)), "not a table"),
+        ("a: 1/2\nb: failed to load\nc: 2/2\n", "'failed to load' .* is not a result"),
         ("By task:\na: 1/2\nb: 2/2\nBy type:\nc: 3/4\n", "a second list"),
         ("\\begin{tabular}{ll} a & b \\\\", "not closed"),
         (

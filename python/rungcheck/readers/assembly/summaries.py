@@ -45,9 +45,11 @@ def split_summaries(shares: Sequence[Share]) -> tuple[list[Share], list[Share]]:
 
 
 def _is_headline(rows: Sequence[Row]) -> bool:
-    return bool(rows) and all(
-        row.task == UNNAMED and not isinstance(row.result, Task) for row in rows
-    )
+    return bool(rows) and all(_is_whole(row) and not isinstance(row.result, Task) for row in rows)
+
+
+def _is_whole(row: Row) -> bool:
+    return row.task == UNNAMED or strength(row.task) == "plain"
 
 
 def _folders(source: str) -> list[str]:
@@ -87,8 +89,12 @@ def _check(share: Share, scope: Sequence[Counted], options: Options, findings: F
             continue
         if isinstance(stated, Task):
             stated = Tally(str(stated.successes), str(stated.trials))
-        whole = row.family or UNNAMED if strength(row.task) == "plain" else row.task
-        label = row.family or UNNAMED if whole == UNNAMED else whole
+        label = row.family or UNNAMED if _is_whole(row) else row.task
+        label = (
+            UNNAMED
+            if _is_whole(row) and len(rows) == 1 and (_folded(label), None) not in groups
+            else label
+        )
         pairs = groups.get((_folded(label), row.run)) or groups.get((_folded(label), None), [])
         sums = Sums(pairs)
         trials = figure_of(stated.trials) if isinstance(stated, Tally) else None

@@ -14,7 +14,7 @@ from rungcheck.readers.trials import logged_task
 def parts(file: File, info: dict[str, Any], _: Options) -> list[Part]:
     """The file's one policy, which it does not name."""
     with laid_out_as("LeRobot", file.label):
-        if "per_task" in info:
+        if info.get("per_task"):
             rows, stated = list(map(_task, info["per_task"])), info.get("overall") or {}
             how = "LeRobot's episodes, tasks named by group and id"
         else:

@@ -12,12 +12,13 @@ from rungcheck.readers.headers import ROLE_OF, defines_success, key, words
 from rungcheck.readers.ledger import Entry, Ledger
 from rungcheck.readers.options import ASKED, Options, column_option
 from rungcheck.readers.rows import NotResultsError, Part, refusal
-from rungcheck.readers.tables.nesting import ENTRY, ITEM, Finder, Record
+from rungcheck.readers.tables.losses import stated_loss
+from rungcheck.readers.tables.mappings import ENTRY, ITEM, Record, nests
+from rungcheck.readers.tables.nesting import Finder
 from rungcheck.readers.tables.reading import part_of
 from rungcheck.readers.tables.records import flat_table, record_table
 
 _SUMMARIES = {"summary", "overall", "aggregate", "aggregated", "total", "totals", "average", "mean"}
-_LOSSES = {"errors", "errored", "failed", "skipped", "missing", "crashed", "pending", "incomplete"}
 _GROUPS = {"suite", "suites", "group", "groups", "category", "categories", "type", "difficulty"}
 
 
@@ -50,8 +51,8 @@ def json_parts(
 ) -> list[Part]:
     """The results in a document or in JSON Lines, and the summaries of them that it has."""
     named = [options.columns.get(role, "") for role in ("outcome", "successes", "rate", "score")]
-    finder = Finder([piece for name in named if name for piece in (name, name.split(".")[-1])])
     lines = len(values) > 1 or file.suffix in (".jsonl", ".ndjson")
+    finder = Finder([own for name in named if name for own in (name, name.split(".")[-1])], lines)
     records = finder.items(values) if lines else finder.records(values[0][1])
     if not records or (any("." in name for name in options.columns.values()) and _is_flat(values)):
         return [_without_measure(file, values, options, ledger)]
@@ -61,7 +62,15 @@ def json_parts(
     parts = [_part(file, results, unit, options, ledger)]
     if not lines and isinstance(values[0][1], dict):
         document = values[0][1]
-        parts[0].unfinished = _fewer_tasks(document, parts[0]) or _lost(document, parts[0], options)
+        parts[0].unfinished = stated_loss(document, parts[0], options)
+        held = {own.shape[0] for own in candidates if own.shape}
+        spare = (f for f, own in document.items() if f not in held and nests(own))
+        ledger.ignored += (
+            Entry(file.label, "field", f, "holds no results")
+            for f in spare
+            if ENTRY not in held and results.shape
+        )
+    ledger.ignored += (Entry(file.label, "row", f"{unit} {n}", "no result") for n in finder.passed)
     policies = {None, *(row.policy for row in parts[0].rows)}
     for other in candidates:
         if other is not results:
@@ -198,6 +207,8 @@ def _summary(
         why = ASKED
     elif results.holds(other) and other.by_trial:
         why = "the stages of each trial"
+    elif other.by_trial and not other.several:
+        why = "whether the program succeeded"
     elif grouped or not results.several:
         why = "figures for groups of tasks"
     else:
@@ -211,58 +222,3 @@ def _summary(
             why = "other figures"
     ledger.ignored.append(Entry(file.label, "field", other.name, why))
     return []
-
-
-def _lost(document: dict[str, Any], part: Part, options: Options) -> str | None:
-    """How a list of errors, or of the planned tasks, shows that some results are missing."""
-    known = {
-        name for row in part.rows for name in (row.task, *re.split("/|: ", row.task), *row.texts)
-    }
-    for field, value in document.items():
-        own = set(words(field))
-        if not isinstance(value, list | dict) or not own <= _LOSSES | {
-            "tasks",
-            "task",
-            "names",
-            "episodes",
-        }:
-            continue
-        records = [item for item in value if isinstance(item, dict)]
-        named = (
-            v for record in records for f, v in record.items() if ROLE_OF.get(key(f)) == "task"
-        )
-        bare = (
-            [item for item in value if isinstance(item, str)]
-            if {"task", "tasks"} & own or isinstance(value, dict)
-            else []
-        )
-        tasks = {str(name) for name in (*named, *bare)}
-        errors = (
-            own & _LOSSES - {"failed"}
-            and records
-            and not any(_has(Record((), r), "outcome") for r in records)
-        )
-        missing = (
-            tasks - known
-            if own & _LOSSES or (tasks & known and isinstance(value, list) and not records)
-            else set()
-        )
-        if (missing or errors) and not options.ignore.match(field):
-            return (
-                f"its field {field!r} lists {listed(sorted(missing)) or 'episodes'} with no result"
-            )
-    return None
-
-
-def _fewer_tasks(document: dict[str, Any], part: Part) -> str | None:
-    """How a stated number of tasks shows that some are missing."""
-    listed_tasks = len({row.task for row in part.rows})
-    for own in document, document.get("summary"):
-        for field, value in own.items() if isinstance(own, dict) else ():
-            if (
-                key(field) in ("totaltasks", "numtasks", "ntasks")
-                and type(value) is int
-                and value > listed_tasks
-            ):
-                return f"it states {value} tasks and lists {listed_tasks}"
-    return None

@@ -2,10 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rungcheck.readers.figures import printed, whole
 from rungcheck.readers.files import File
-from rungcheck.readers.headers import ROLE_OF, defines_success, key, measurement, says_success
+from rungcheck.readers.headers import (
+    ROLE_OF,
+    defines_success,
+    is_prose,
+    key,
+    measurement,
+    says_success,
+)
 from rungcheck.readers.names import tidy
 from rungcheck.readers.options import Options
 from rungcheck.readers.outcomes import meaning
@@ -18,6 +26,7 @@ _LONGEST = 1000
 # A log's running figures would count the same trials again and again.
 _COUNTER = re.compile(r"(?i)\b(episode|ep|step|epoch|iter\w*|trial|rollout)[\W_]*\d|current")
 _SETTINGS = ("seed", "tasks", "numtasks", "episodes", "numepisodes", "trials", "numtrials")
+_BROKEN = re.compile(r"(?i)fail|error|crash|\boom\b|out of memory|skip|timed? ?out|missing")
 _TRAILING = re.compile(r"(?i)[\s,:|-]*(success[ _]?rate|success|sr)$")
 
 
@@ -36,9 +45,8 @@ def _pairs(file: File, lines: Sequence[tuple[int, str]]) -> Table | None:
     pairs: list[tuple[int, list[str]]] = []
     for number, line in lines:
         name, value = _pair(line)
-        if name and (
-            printed(value) or (value and meaning(value) in ("blank", "crashed", "failure"))
-        ):
+        broken = _BROKEN.search(value) or (value and meaning(value) == "blank")
+        if name and (printed(value) or (broken and not is_prose(name) and ":" not in name)):
             pairs.append((number, [name, value]))
         elif re.search(r"\d\s*%|\d/\d+(?![\d/])|(?<![\w.])[01]\.\d+(?![\w.])", line):
             return None
@@ -53,23 +61,31 @@ def _pairs(file: File, lines: Sequence[tuple[int, str]]) -> Table | None:
     if len(lists) > 1:
         cause = "a second list starts here, which may break the same trials down another way; "
         raise table.refusal(lists[1], cause + "save each list by itself")
-    known = [key(name) in ROLE_OF or measurement(name) or defines_success(name) for name in names]
-    if all(known) and any(map(says_success, names)):
-        # The lines are the fields of one result.
-        table.columns = distinct_names(names)
-        pairs = [(pairs[0][0], [value for _, (_, value) in pairs])]
-    else:
-        settings = [own for own in pairs if key(own[1][0]) in _SETTINGS and whole(own[1][1])]
-        for number, (name, _) in settings:
-            table.pass_over(number, name, "a setting")
-        pairs = [own for own in pairs if own not in settings]
-        worded = 2 * sum(map(says_success, names)) > len(names)
-        for _, cells in pairs if worded else ():
-            cells[0] = cells[0] if strength(cells[0]) == "plain" else _TRAILING.sub("", cells[0])
-        counted = any((own := printed(value)) and own.trials for _, (_, value) in pairs)
-        table.columns = ["name", "successes" if counted else "success rate"]
     table.lines = lambda: pairs
+    if record := as_record(replace(table)):
+        return record
+    settings = [own for own in pairs if key(own[1][0]) in _SETTINGS and whole(own[1][1])]
+    for number, (name, _) in settings:
+        table.pass_over(number, name, "a setting")
+    pairs = [own for own in pairs if own not in settings]
+    worded = 2 * sum(map(says_success, names)) > len(names)
+    for _, cells in pairs if worded else ():
+        cells[0] = cells[0] if strength(cells[0]) == "plain" else _TRAILING.sub("", cells[0])
+    counted = any((own := printed(value)) and own.trials for _, (_, value) in pairs)
+    table.columns = ["name", "successes" if counted else "success rate"]
     return table
+
+
+def as_record(table: Table) -> Table | None:
+    """A table of two columns as one row, if its rows are the fields of one result."""
+    names = [cells[0] for _, cells in table.head] if len(table.columns) == 2 else []
+    known = (key(name) in ROLE_OF or measurement(name) or defines_success(name) for name in names)
+    if not (all(known) and any(map(says_success, names))) or key(table.columns[0]) in ROLE_OF:
+        return None
+    row = [(table.head[0][0], [cells[1] for _, cells in table.head])]
+    return replace(
+        table, columns=distinct_names(names), lines=lambda: row, frames=None, headers=[names]
+    )
 
 
 def _pair(line: str) -> tuple[str, str]:

@@ -8,12 +8,14 @@ from rungcheck.readers.files import File
 from rungcheck.readers.formats import module
 from rungcheck.readers.headers import is_prose, key, measurement, weight
 from rungcheck.readers.ledger import Entry, Ledger
+from rungcheck.readers.names import UNNAMED
 from rungcheck.readers.options import ASKED, Options, column_option
 from rungcheck.readers.rows import NotResultsError, Part, refusal
 from rungcheck.readers.tables.columns import Layout
 from rungcheck.readers.tables.layout import layout_of, may_hold_results
 from rungcheck.readers.tables.load import tables_in
 from rungcheck.readers.tables.per_task import task_rows
+from rungcheck.readers.tables.plain_text import as_record
 from rungcheck.readers.tables.table import Table
 
 _ROLE_WORDS = {
@@ -32,7 +34,14 @@ def file_parts(file: File, options: Options, ledger: Ledger) -> list[Part]:
     tables = tables_in(file, options, ledger)
     if "sheet" not in options.columns and len(tables) == 1 and not options.ignore:
         return [part_of(tables[0], options, ledger)]
-    return [part_of(table, options, ledger) for table in _chosen(file, tables, options, ledger)]
+    chosen = _chosen(file, tables, options, ledger)
+    parts = [part_of(table, options, ledger) for table in chosen]
+    for table, part in zip(chosen, parts, strict=True) if chosen[1:] else ():
+        # A sheet that names no task is the task of its own name.
+        part.rows = [
+            row._replace(task=_title(table)) if row.task == UNNAMED else row for row in part.rows
+        ]
+    return parts
 
 
 def frame_parts(frame: object, label: str, options: Options, ledger: Ledger) -> list[Part]:
@@ -90,6 +99,7 @@ def part_of(table: Table, options: Options, ledger: Ledger) -> Part:
     """The rows of one table."""
     if not table.head:
         return _without_rows(table)
+    table = table if options.columns.keys() - {"sheet"} else as_record(table) or table
     try:
         layout = layout_of(table, options)
     except NotResultsError as error:
