@@ -36,7 +36,7 @@ _NAMES = {
     "successratio meansuccess avgsuccess avgsuccessrate tasksuccessrate sr passrate rate "
     "succrate successratepercent tasksr 成功率",
     "policy": "policy policyname model modelname method system agent algorithm algo "
-    "policyid modelid models methods policies approach team 模型 方法",
+    "policyid modelid models methods policies approach 模型 方法",
     "family": "family taskfamily suite tasksuite suitename tasksuitename taskgroup benchmark axis "
     "generalizationaxis generalisationaxis taskcategory category group",
     "run": "run runid runidx runindex runname runnumber repeat repetition trainseed trainingseed",

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rungcheck.model.errors import InputError, listed
 from rungcheck.readers.files import File
 from rungcheck.readers.formats import module
-from rungcheck.readers.headers import ROLE_OF, defines_success, key, words
+from rungcheck.readers.headers import ROLE_OF, defines_success, key, says_success, words
 from rungcheck.readers.ledger import Entry, Ledger
 from rungcheck.readers.options import ASKED, Options, column_option
 from rungcheck.readers.rows import NotResultsError, Part, refusal
@@ -157,19 +157,20 @@ def _chosen(file: File, candidates: list[_Candidate], options: Options) -> _Cand
     ]
     singles = [own for own in free if _has(own.records[0], "trials")]
     finest = trials or plain or tasks or singles or free
-    if len(finest) > 1 and all(
-        own.records[0].fields.keys() == finest[0].records[0].fields.keys()
-        and own.shape[-1] == ENTRY
-        and own.shape[:-2] == finest[0].shape[:-2]
-        and _has(own.records[0], "trials")
-        for own in finest
-    ):
+    # Mappings side by side, as of counts and of rates, have each taken in the others' entries.
+    if all(_is_twin(own, finest[0]) for own in finest[1:]):
         finest = finest[:1]
     if len(finest) != 1:
         names = listed([own.name for own in finest or candidates])
         cause = f"holds results under {names}; choose one with {column_option('sheet')}"
         raise refusal(file.label, None, cause)
     return finest[0]
+
+
+def _is_twin(one: _Candidate, other: _Candidate) -> bool:
+    measures = all(says_success(own.name.rpartition(".")[2]) for own in (one, other))
+    same = [record.fields for record in one.records] == [record.fields for record in other.records]
+    return measures and same and one.shape[:-2] == other.shape[:-2]
 
 
 def _part(file: File, found: _Candidate, unit: str, options: Options, ledger: Ledger) -> Part:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from rungcheck.model.errors import listed
+from rungcheck.model.task import Task
 from rungcheck.readers.headers import ROLE_OF, key, words
 from rungcheck.readers.names import spaced
 from rungcheck.readers.options import Options
@@ -16,7 +17,7 @@ _LISTS = _LOSSES | {"tasks", "task", "names", "episodes"}
 def stated_loss(document: dict[str, Any], part: Part, options: Options) -> str | None:
     """How its counts, or its lists of errors or of planned tasks, show that some are missing."""
     tasks = {row.task for row in part.rows}
-    trials = sum(getattr(row.result, "trials", 0) for row in part.rows) if part.by_trial else None
+    trials = sum(row.result.trials for row in part.rows if isinstance(row.result, Task))
     summary = document.get("summary")
     for field, value in *document.items(), *(summary.items() if isinstance(summary, dict) else ()):
         if type(value) is not int:

@@ -85,7 +85,7 @@ def _task_columns(layout: Layout, found: list[str]) -> list[str]:
     fitting = []
     for name in found:
         others = [c for c in found if c != name and key(c) not in HELPERS["number"]]
-        if key(name) in _ENVIRONMENTS and layout.look(name) == "whole":
+        if key(name) in _ENVIRONMENTS and all(map(str.isdecimal, layout.sample(name) or [""])):
             if key(name) != "envid" and not found[1:] and len(layout.sample(name)) > 1:
                 raise layout.table.refusal(
                     None,
