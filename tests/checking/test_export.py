@@ -9,8 +9,8 @@ import pytest
 
 import rungcheck
 from bounds import logs
-from rungcheck.proving.bounds import comparison_theorems
 from rungcheck.proving.export import export, export_theorems
+from rungcheck.proving.quoting import of_comparison
 from rungcheck.statistics.comparison import compare_evaluations
 from rungcheck_bridge.mathlib import remembered_mathlib
 from rungcheck_bridge.toolchain import find_toolchain
@@ -97,7 +97,7 @@ def test_bounds_build_and_an_edited_one_does_not(cli, core, level):
     ]
 
     def theorems(level):
-        return [theorem for own in compared for theorem in comparison_theorems(own, level)]
+        return [quote.theorem(level) for own in compared for quote in of_comparison(own)]
 
     export_theorems("study", "c.json", "id", theorems)
     figures.write_bytes(Path("study", *figures.parts[1:]).read_bytes())

@@ -142,28 +142,4 @@ theorem expect_prod (units : List ι) (f : ι → β → ℝ) :
     simp only [expect_independent_cons, List.map_cons, List.prod_cons, Law.expect_mul, ih]
     simp only [mul_comm _ (List.prod _), Law.expect_mul]
 
-/-- Some of the independent units are independent units. -/
-theorem expect_filter (units : List ι) (keep : ι → Bool) (f : List (ι × β) → ℝ) :
-    (independent law units).expect (fun sample => f (sample.filter fun d => keep d.1)) =
-      (independent law (units.filter keep)).expect f := by
-  induction units generalizing f with
-  | nil => simp
-  | cons i units ih =>
-    cases h : keep i
-    · simp [expect_independent_cons, h, ih]
-    · simp only [expect_independent_cons, List.filter_cons, h, if_true, ← ih]
-
-/-- A sample has a draw for each unit, in order. -/
-theorem chance_units (units : List ι) (A : List (ι × β) → Prop) :
-    (independent law units).chance A =
-      (independent law units).chance fun sample => sample.map Prod.fst = units ∧ A sample := by
-  induction units generalizing A with
-  | nil => by_cases h : A [] <;> simp [Law.chance, h]
-  | cons i units ih =>
-    simp only [Law.chance, expect_independent_cons] at ih ⊢
-    refine congrArg _ (funext fun x => (ih fun sample => A ((i, x) :: sample)).trans ?_)
-    refine congrArg _ (funext fun sample => ?_)
-    congr 1
-    simp
-
 end Rungcheck.Bounds

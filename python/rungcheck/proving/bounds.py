@@ -10,8 +10,6 @@ from rungcheck.proving.workers import share_out
 from rungcheck.statistics.bounds import Difference
 from rungcheck.statistics.comparison import Advance, Comparison
 from rungcheck.statistics.score import Score
-from rungcheck_bridge.sources import Level
-from rungcheck_bridge.terms import Theorem
 
 _WORK_OF_A_START = 1_500
 """So many milliseconds of checking repay the start of another Lean."""
@@ -30,11 +28,6 @@ def prove_comparison(lean: Lean, comparison: Comparison, advance: Advance = None
 def prove_difference(lean: Lean, a: Evaluation, b: Evaluation, difference: Difference) -> None:
     """Have the kernel prove the difference of two means, and accept its interval and p-value."""
     _prove(lean, of_difference(a, b, difference, "a difference"))
-
-
-def comparison_theorems(comparison: Comparison, level: Level) -> list[Theorem]:
-    """The theorems that `prove_comparison` has the kernel check. It needs no Lean."""
-    return [quote.theorem(level) for quote in of_comparison(comparison)]
 
 
 def kernel_accepts(lean: Lean, quote: Quote) -> bool:
