@@ -140,9 +140,11 @@ class Sections:
     def borne_out(self, place: int, stated: Tally) -> tuple[Relation, Sums] | None:
         own = self.rows[place].result
         for sums in self._candidates(place):
-            if isinstance(own, Task) and own.rate in sums.rates:
+            # A row of outcomes can be a mean of others only where they all agree.
+            if isinstance(own, Task) and own.rate in (0, 1) and own.rate in sums.rates:
                 return "mean", sums
-            if relation := sums.relation(stated):
+            single = not isinstance(own, Task) or own.trials == 1
+            if single and (relation := sums.relation(stated)):
                 return relation, sums
         return None
 

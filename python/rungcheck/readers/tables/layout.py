@@ -1,29 +1,30 @@
 """Working out what a table's rows are, and which of its columns hold the results."""
 
 import re
-from itertools import pairwise
 
 from rungcheck.model.errors import listed, option
 from rungcheck.readers.figures import figure_of
 from rungcheck.readers.headers import (
     ROLE_OF,
-    ROLES,
     defines_success,
     is_prose,
     is_stage,
     key,
     measurement,
     names_policy,
-    policy_marks,
     says_percent,
     weight,
     words,
 )
-from rungcheck.readers.names import are_repeats
 from rungcheck.readers.options import Options, column_option
 from rungcheck.readers.outcomes import OUTCOMES, meaning, spelling
 from rungcheck.readers.tables.columns import FIGURES, LABELS, MEASURES, Layout
-from rungcheck.readers.tables.labels import SPLIT
+from rungcheck.readers.tables.naming import (
+    DATE,
+    checkpoint_column,
+    find_unheaded_labels,
+    settle_labels,
+)
 from rungcheck.readers.tables.roles import EVERY_COLUMN, give_roles, helper_columns, text_columns
 from rungcheck.readers.tables.spread import (
     is_index,
@@ -36,8 +37,6 @@ from rungcheck.readers.total_labels import strength
 _OF_TRIALS = ("cluster", "duration", "stage", "failure", "object", "scene", "trajectory", "start")
 _VAGUE = ("status", "code")
 _TIMED = {"time", "duration", "elapsed", "seconds", "secs", "sec", "minutes", "mins"}
-_AMOUNT = re.compile(r"[\d.,]+ ?(episodes|trials|steps|eps|[kKMB]|m?s)")
-_DATE = re.compile(r"(19[7-9]|2\d\d)\d[-/._]?\d\d?[-/._]?\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 
 
 def layout_of(table: Table, options: Options) -> Layout:
@@ -60,31 +59,12 @@ def layout_of(table: Table, options: Options) -> Layout:
         else:
             spread_over_policies_or_tasks(layout)
     if layout.shape != "trials":
-        _settle_labels(layout)
+        settle_labels(layout)
     if layout.shape in ("trials", "tasks", "trial columns") and not layout.is_named("policy"):
-        _find_unheaded_labels(layout)
+        find_unheaded_labels(layout)
     if layout.shape != "task columns" and (texts := text_columns(layout)):
         roles["text"] = texts
     return layout
-
-
-def _find_unheaded_labels(layout: Layout) -> None:
-    """A column of words that varies within a task may name policies, or seen and unseen."""
-    labels = [layout.cells(name) for name in layout.label_columns()]
-    tasks = len(set(zip(*labels, strict=True))) or 1
-    for name in layout.spare():
-        cells = layout.sample(name)
-        most = max(2, len(layout.body) // 2) if layout.shape == "trials" else len(layout.body)
-        if layout.look(name) != "text" or not 1 < len(cells) <= most:
-            continue
-        short = all(len(cell.split()) < 4 for cell in cells) and "" not in layout.cells(name)
-        known = short and len(policy_marks(cells)) > 1 and key(name) not in ROLES["task"]
-        varies = len(set(zip(*labels, layout.cells(name), strict=True))) > tasks
-        split = all(map(SPLIT.fullmatch, cells)) and "task" in layout.roles
-        if varies and split and "family" not in layout.roles and not layout.is_named("family"):
-            layout.roles["family"] = [name]
-        elif varies and (known or name in helper_columns(layout, "variant")):
-            layout.roles["version"] = [*layout.roles.get("version", []), name]
 
 
 def _settle_measure(layout: Layout) -> None:
@@ -144,7 +124,7 @@ def _reconsider_outcome(layout: Layout) -> None:
     numeric = look in FIGURES
     binary = all(figure.value in (0, 1) for figure in figures)
     fractional = any(figure.value % 1 for figure in figures)
-    checkpoints = numeric and _checkpoint_column(layout, strictly=binary) is not None
+    checkpoints = numeric and checkpoint_column(layout, strictly=binary) is not None
     role = None
     if layout.numbers_trials() and not (checkpoints and fractional):
         return
@@ -178,18 +158,6 @@ def _reconsider_outcome(layout: Layout) -> None:
     if role:
         del roles["outcome"]
         roles[role] = [name]
-
-
-def _checkpoint_column(layout: Layout, strictly: bool = False) -> str | None:
-    """A column of training steps. Strictly, one that rises evenly, as no episodes' lengths do."""
-    for name in helper_columns(layout, "step"):
-        steps = sorted({own.value for cell in layout.cells(name) if (own := figure_of(cell))})
-        strides = {later - earlier for earlier, later in pairwise(steps)}
-        lengths = key(name).endswith("s") and not key(name).startswith(("train", "env"))
-        even = len(steps) > 2 and len(strides) == 1 and not lengths
-        if len(steps) > 1 and (even or not strictly) and not (lengths and "task" in layout.roles):
-            return name
-    return None
 
 
 def _other_results(
@@ -245,7 +213,7 @@ def _settle_trials(layout: Layout) -> None:
     for role in "start", "duration":
         if (name := layout.column(role)) and not layout.is_named(role):
             cells = layout.sample(name)
-            dated = any(map(_DATE.match, (c for c in cells if not figure_of(c))))
+            dated = any(map(DATE.match, (c for c in cells if not figure_of(c))))
             # Under "time", 12:30 is as likely the time of day.
             clock = key(name) in ("time", "start") and any(":" in cell for cell in cells)
             if dated or clock:
@@ -291,67 +259,6 @@ def _settle_tasks(layout: Layout, named: bool) -> None:
                 f"{name!r} may hold results as {measure!r} does; if each column is a policy, say "
                 f"{option('keep', name)}; to leave it out, say {option('ignore', name)}",
             )
-
-
-def _settle_labels(layout: Layout) -> None:
-    """Where a row has a task's counts: a seed is a run, and a training step a policy."""
-    roles = layout.roles
-    trial = roles.pop("trial", None)
-    if trial and "run" not in roles and (layout.is_named("trial") or key(trial[0]) == "seed"):
-        roles["run"] = trial
-    if (
-        "run" not in roles
-        and (seeds := helper_columns(layout, "seed"))
-        and not layout.is_named("run")
-    ):
-        roles["run"] = seeds[:1]
-    if layout.shape != "task columns" and "task" not in roles and not layout.is_named("task"):
-        _name_tasks(layout)
-    step = None if layout.is_named("policy") else _checkpoint_column(layout)
-    if step and layout.repeats("run"):
-        roles["version"] = [*roles.get("version", []), step]
-    if "run" in roles and not layout.is_named("run") and not layout.repeats():
-        del roles["run"]
-
-
-def _name_tasks(layout: Layout) -> None:
-    """With no header for the tasks, they are the first column of words that tells rows apart."""
-    roles = layout.roles
-    texts = [
-        name
-        for name in layout.spare()
-        if layout.look(name) == "text" and not is_prose(name)
-        if not any(
-            _DATE.match(cell) or cell.startswith(("/", "./")) for cell in layout.sample(name)
-        )
-    ]
-    texts = [name for name in texts if not all(map(_AMOUNT.fullmatch, layout.sample(name)))]
-    for name in texts[:] if layout.table.headers else ():
-        cells = layout.sample(name)
-        role = "run" if are_repeats(cells, r"seed|run|rep|repeat") else "policy"
-        saved = are_repeats(cells, r"iter|iteration|step|update|model|policy|snapshot")
-        alike = (
-            role == "run"
-            or saved
-            or (len(cells) > 1 and 3 * sum(map(names_policy, cells)) >= len(cells))
-        )
-        if alike and layout.shape == "tasks" and not layout.is_named(role):
-            roles.setdefault(role, [name])
-            texts.remove(name)
-    varied = [name for name in texts if len(layout.sample(name)) > 1]
-    if "number" in roles:
-        return
-    if len(varied) > 1 and not layout.table.headers:
-        cause = "has no header, and several columns could name the tasks; add a header, or say "
-        raise layout.table.refusal(None, f"{cause}which by its place: {column_option('task', 'N')}")
-    if "family" in roles and not varied and len(layout.sample(roles["family"][0])) > 1:
-        roles["task"] = roles.pop("family")
-    elif layout.table.unrounded and not varied:
-        # A program's one record has many fields of words, and few of them name anything.
-        names = [name for name in texts if key(name) in ("name", "id", "label")]
-        roles |= {"task": names[:1]} if names else {}
-    elif texts:
-        roles["task"] = (varied or (texts if layout.table.headers else texts[-1:]))[:1]
 
 
 def may_hold_results(table: Table) -> bool:
