@@ -53,7 +53,7 @@ class Evaluation(Frozen):
     @field_validator("tasks")
     @classmethod
     def _ordered(cls, tasks: tuple[Task, ...]) -> tuple[Task, ...]:
-        check_size(len(tasks), sum(task.trials for task in tasks))
+        check_size(len(tasks), sum(map(operator.attrgetter("trials"), tasks)))
         tasks = tuple(sorted(tasks, key=operator.attrgetter("name")))
         names = [task.name for task in tasks]
         if twice := next(compress(names, map(operator.eq, names, names[1:])), None):

@@ -46,9 +46,9 @@ def tidy(cell: str | None) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def tidy_all(cells: Sequence[str | None]) -> list[str]:
+def tidy_all(cells: Sequence[str]) -> list[str]:
     """`tidy` for a whole column, which nearly always needs only its padding removed."""
-    texts = [(cell or "").strip() for cell in cells]
+    texts = list(map(str.strip, cells))
     joined = "\n" + "\n".join(texts)
     plain = joined.isascii() and not any(m in joined for m in ("\n*", "\n_", "\n`", "\x1b", "\0"))
     return texts if plain else list(map(tidy, texts))

@@ -1,6 +1,8 @@
 """From one policy's rows to its evaluation."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
+from typing import cast
 
 from rungcheck.model.errors import InputError, listed, option
 from rungcheck.model.evaluation import Evaluation, check_size
@@ -30,7 +32,7 @@ def evaluation_of(
     findings = Findings()
     results, summaries = split_summaries(shares)
     counted = [_counted(share, scales[id(share.part)], options, findings) for share in results]
-    size = sum(task.trials for own in counted for task in own.tasks)
+    size = sum(own.trials for own in counted)
     check_size(0, size)
     if not size:
         where = places([share.part.source for share in shares])
@@ -54,7 +56,9 @@ def evaluation_of(
         findings.notes.append(
             f"{option('trials', None)} was not used, as the results have their own counts"
         )
-    if any(task.details or task.stated_score is not None for task in tasks):
+    if any(map(attrgetter("details"), tasks)) or set(map(attrgetter("stated_score"), tasks)) != {
+        None
+    }:
         _check_starts(tasks, findings)
         tasks = _scored_throughout(tasks, options, findings)
     notes = list(dict.fromkeys(findings.notes))
@@ -76,7 +80,7 @@ def _counted(share: Share, scale: Scale, options: Options, findings: Findings) -
     """The rows that are tasks, each with its counts. Any that cannot be counted is refused."""
     part, rows = share
     check_size(0 if any(row.run for row in rows[:1]) else len(rows) - 1000, 0)
-    results = [row.result for row in rows]
+    results = list(map(attrgetter("result"), rows))
     packed = set(map(type, results)) <= {Task}
     if not packed:
         results = list(map(Counting(part, rows, scale, options), rows))
@@ -100,20 +104,20 @@ def _counted(share: Share, scale: Scale, options: Options, findings: Findings) -
     if not packed or len(kept) < len(rows):
         kept = [place for place in kept if results[place] is not None]
         rows, results = [rows[place] for place in kept], [results[place] for place in kept]
-    tasks = [task for task in results if isinstance(task, Task)]
+    tasks = cast("list[Task]", results)
     if solved := [row.task for row in rows if row.solved_at_start]:
         said = f"some trials of {listed(solved, 3)} were solved before the policy acted"
         findings.caveat("solved_at_start", f"{part.source}: {said}")
-    trials = sum(task.trials for task in tasks)
+    trials = sum(map(attrgetter("trials"), tasks))
     amount = f"{trials:,} trials" if part.by_trial else f"{len(rows):,} results"
     whose = f" of {rows[0].policy!r}" if rows and rows[0].policy else ""
     findings.ledger.used.append(Entry(part.source, "rows", amount, f"what is scored{whose}"))
-    return Counted(part, rows, tasks)
+    return Counted(part, rows, tasks, trials)
 
 
 def _refuse_headline(counted: Sequence[Counted]) -> None:
     """A bare rate may be a mean over tasks, which no count of trials makes into a task."""
-    for part, rows, _ in counted:
+    for part, rows, *_ in counted:
         for row in rows[:1]:
             tally = row.result
             bare = isinstance(tally, Tally) and not tally.successes and not tally.trials

@@ -23,6 +23,7 @@ class Counted(NamedTuple):
     part: Part
     rows: list[Row]
     tasks: list[Task]
+    trials: int
 
 
 @dataclass

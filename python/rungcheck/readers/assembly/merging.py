@@ -33,12 +33,12 @@ def named_by_paths(counted: Sequence[Counted], options: Options) -> list[Counted
         labels = varying(sources)
         doubtful = some_named or are_repeats(labels, _REPEATS)
         for place, end, label in zip(members, distinguishing(sources), labels, strict=True):
-            part, rows, tasks = counted[place]
+            part, rows, *_ = counted[place]
             if doubtful and not options.keep.match(end, label, part.source, UNNAMED):
                 raise part.refusal(None, _doubt(end, some_named))
             name = label if part.named_by_path else f"{UNNAMED} {end}"
             rows = [row._replace(task=name, texts=(*row.texts, label)) for row in rows]
-            named[place] = Counted(part, rows, tasks)
+            named[place] = counted[place]._replace(rows=rows)
     return named
 
 
@@ -73,7 +73,7 @@ def merged(counted: Sequence[Counted]) -> list[Task]:
             for row, task in zip(own.rows, own.tasks, strict=True)
         ]
     by_name: defaultdict[str, list[Placed]] = defaultdict(list)
-    for part, rows, tasks in counted:
+    for part, rows, tasks, _ in counted:
         for row, task in zip(rows, tasks, strict=True):
             by_name[row.task].append((part, row, task._replace(name=row.task)))
     return [_task(placed, len(runs) > 1) for placed in by_name.values()]
@@ -159,7 +159,7 @@ def _check_names(counted: Sequence[Counted], names: Sequence[str]) -> None:
     if distinct and all(names) and max(map(len, (*names, *families)), default=0) <= MAX_NAME_LENGTH:
         return
     first: dict[str, str] = {}
-    for part, rows, _ in counted:
+    for part, rows, *_ in counted:
         for row in rows:
             if not row.task:
                 raise part.refusal(row.line, "the task is blank; fill it in, or remove the row")
@@ -178,7 +178,7 @@ def _check_names(counted: Sequence[Counted], names: Sequence[str]) -> None:
 
 def _refuse_shared_aliases(counted: Sequence[Counted]) -> None:
     seen: dict[tuple[str | None, str], Part] = {}
-    for part, _, _ in counted:
+    for part, *_ in counted:
         for alias in sorted(part.aliases):
             if (other := seen.setdefault((part.run, alias), part)) is not part:
                 raise part.refusal(

@@ -27,7 +27,7 @@ def find_gaps(counted: Sequence[Counted], findings: Findings) -> None:
 
 def _missing_shards(counted: Sequence[Counted], findings: Findings) -> None:
     found: defaultdict[tuple[str, int], dict[int, str]] = defaultdict(dict)
-    for part, _, _ in counted:
+    for part, *_ in counted:
         if part.shard:
             name, number, total = part.shard
             found[name, total][number] = part.source
@@ -47,7 +47,7 @@ def _missing_trials(counted: Sequence[Counted], findings: Findings) -> None:
             for row, task in zip(own.rows, own.tasks, strict=True):
                 trials[row.task] += task.trials
                 members[row.family].add(row.task)
-    for part, rows, _ in counted:
+    for part, rows, *_ in counted:
         if part.unfinished:
             findings.gaps.append(f"{part.source}: {part.unfinished}")
             continue

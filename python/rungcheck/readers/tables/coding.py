@@ -18,6 +18,7 @@ from rungcheck.readers.options import column_option
 from rungcheck.readers.outcomes import OUTCOMES, Meaning, meaning, spelling
 from rungcheck.readers.tables.columns import Layout
 from rungcheck.readers.tables.frames import batches
+from rungcheck.readers.tables.groups import Groups
 from rungcheck.readers.tables.labels import total_label
 from rungcheck.readers.tables.table import LINE, Line
 from rungcheck.readers.total_labels import MAY_SAY_TOTAL
@@ -33,16 +34,14 @@ _MAY_SAY_HELPED = "(?i)assist|interven|help|take-?over|teleop"
 class Coder:
     """Turns batches of text into `rows`, and sets aside the rows that are no trials.
 
-    `rows` has `group` (which of `keys` labels the row), `won`, `LINE`, and where the table has
+    `rows` has `group` (which of `groups` labels the row), `won`, `LINE`, and where the table has
     them `id` (an integer id), `word` (any other id), the flags, `seed` and the details.
     """
 
     def __init__(self, layout: Layout) -> None:
         self.layout, self.success = layout, layout.options.success
         self.outcome = layout.column("outcome") or layout.roles["score"][0]
-        self.keys: list[str] = []
-        self.lines: list[int] = []
-        """Where each group begins."""
+        self.groups = Groups()
         self.meanings: dict[str | None, Meaning] = {}
         self.odd: list[Line] = []
         """The rows with no outcome, or with the label of a total."""
@@ -51,7 +50,6 @@ class Coder:
         self.faults: dict[int, tuple[int, str]] = {}
         """The line and cause of each group's first row that cannot be scored."""
         self.texts: defaultdict[int, dict[str, None]] = defaultdict(dict)
-        self._known = pl.DataFrame(schema={"key": pl.String, "group": pl.UInt32})
         ids = layout.roles.get("trial", [])
         named = [name for names in layout.roles.values() for name in names]
         numbers = ids[0] if len(ids) == 1 == named.count(ids[0]) else None
@@ -146,7 +144,11 @@ class Coder:
 
     def _code(self, batch: pl.DataFrame) -> pl.DataFrame:
         roles, cells = self.layout.roles, batch[self.outcome]
-        rows = pl.DataFrame({"group": self._groups(batch), LINE: batch[LINE]})
+        columns = self.layout.label_columns()
+        keys = (
+            _joined(batch, columns, JOINER) if columns else pl.repeat("", batch.height, eager=True)
+        )
+        rows = pl.DataFrame({"group": self.groups.of(keys, batch[LINE]), LINE: batch[LINE]})
         won = _among(cells, self._spelt("success"))
         rivals = [batch[name] for name in roles.get("outcome", [])[1:]]
         for rival in rivals:
@@ -175,29 +177,6 @@ class Coder:
         rows = rows.with_columns(won.alias("won"))
         kinds = [kind for kind in (*DETAILS, "seed") if kind in roles]
         return rows.with_columns(self._detail(rows, kind, batch) for kind in kinds)
-
-    def _groups(self, batch: pl.DataFrame) -> pl.Series:
-        columns = self.layout.label_columns()
-        keys = (
-            _joined(batch, columns, JOINER) if columns else pl.repeat("", batch.height, eager=True)
-        )
-        labels = pl.DataFrame({"key": keys, LINE: batch[LINE]})
-        # Looking a label up is the slow step, so it is done once for each run of equal labels.
-        sample = keys.head(256)
-        starts = keys.ne_missing(keys.shift()) if 2 * sample.n_unique() < len(sample) else None
-        labels = labels if starts is None else labels.filter(starts)
-        groups = _looked_up(labels, self._known)
-        if groups.null_count():
-            unknown = labels.filter(groups.is_null())
-            new = unknown.filter(pl.col("key").is_first_distinct())
-            # A copy of the names, since a slice would keep the whole batch's text alive.
-            names = new["key"].to_list()
-            more = pl.DataFrame({"key": names}).with_row_index("group", len(self.keys))
-            groups = groups.fill_null(_looked_up(labels, more))
-            self._known = pl.concat([self._known, more.select("key", "group")])
-            self.keys += names
-            self.lines += new[LINE].to_list()
-        return groups if starts is None else groups.gather(starts.cum_sum() - 1)
 
     def _check_rival(self, rows: pl.DataFrame, cells: pl.Series, rival: pl.Series) -> None:
         if self.success:
@@ -281,10 +260,6 @@ def _ahead(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         while (batch := coming.result()) is not None:
             coming = reader.submit(next, batches, None)
             yield batch
-
-
-def _looked_up(labels: pl.DataFrame, known: pl.DataFrame) -> pl.Series:
-    return labels.select("key").join(known, on="key", how="left", maintain_order="left")["group"]
 
 
 def _remarked(columns: Sequence[pl.Series], flag: Meaning) -> list[pl.Series]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import polars as pl
@@ -49,13 +50,13 @@ class _Log:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.table, self.coder = layout, layout.table, Coder(layout)
         self.rows = self.coder.rows
-        columns, keys = layout.label_columns(), self.coder.keys
+        columns, keys = layout.label_columns(), list(self.coder.groups.numbers)
         split = [keys] if len(columns) == 1 else zip(*(k.split(JOINER) for k in keys), strict=True)
         cells: dict[str, Sequence[str]] = dict.fromkeys(columns, ())
         cells.update(zip(columns, split, strict=False))
         stated, faulty = self._sorted_out(cells)
         cells = {c: [*cells[c], *(own[self.table.place[c]] for _, own in faulty)] for c in columns}
-        lines = [*self.coder.lines, *(line for line, _ in faulty)]
+        lines = [*self.coder.groups.lines, *(line for line, _ in faulty)]
         policies, families, tasks = labels_of(layout, cells, lines)
         self.labels = list(zip(tasks[: len(keys)], policies, families, lines, strict=False))
         self.faulty = [
@@ -155,7 +156,7 @@ class _Log:
 
     def _merge_spellings(self) -> None:
         """Labels that differ only in padding or emphasis are one group."""
-        if len({own[0] for own in self.labels}) == len(self.labels):
+        if len(set(map(itemgetter(0), self.labels))) == len(self.labels):
             return
         first: dict[object, int] = {}
         leaders = [first.setdefault(own[:3], group) for group, own in enumerate(self.labels)]
