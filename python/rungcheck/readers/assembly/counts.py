@@ -52,7 +52,7 @@ class Scale:
                 f"{tally.rate} among percentages may be {tally.rate}% or a fraction; "
                 "write it as a percentage with its % sign"
             )
-        return 100 if tally.percent or self.percent else 1
+        return 100 if tally.percent or self.percent or figure.value > 1 else 1
 
 
 class Counting:

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from io import StringIO
+from io import BufferedReader, StringIO
 from itertools import islice
 from typing import IO, TYPE_CHECKING
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 FIRST_BLOCK = 1 << 16
-BLOCK = 12 << 20
+BLOCK = 9 << 20
 
 
 def delimited_table(file: File, options: Options, names: Sequence[str] = ()) -> Table:
@@ -68,7 +68,12 @@ def _blocks(file: File, first: int) -> Iterator[bytes]:
 
 def _block(stream: IO[bytes], size: int) -> bytes:
     """About `size` bytes, ending with a row, and with every line ending as a newline."""
-    pieces = [stream.read(size), stream.readline()]
+    if isinstance(stream, BufferedReader):
+        # Finding the row's end first saves copying the block to add it.
+        start = stream.tell()
+        size = stream.seek(start + size) + len(stream.readline()) - stream.seek(start)
+    pieces = [first := stream.read(size)]
+    pieces += [] if first.endswith(b"\n") else [stream.readline()]
     quotes = sum(piece.count(b'"') for piece in pieces if b'"' in piece)
     while quotes % 2 and len(pieces) < 10_000 and (more := stream.readline()):
         pieces.append(more)
