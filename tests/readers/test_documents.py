@@ -94,7 +94,7 @@ def test_rates(document, value):
     [
         ({"train": FLAT, "test": FLAT}, "'train', 'test'.*--column sheet="),
         ({"baseline": COUNTS, "ours": COUNTS}, "2 policies"),
-        ({"first": COUNTS, "second": COUNTS}, "2 policies"),
+        ({"first": COUNTS, "second": COUNTS, "success_rate": 0.75}, "2 policies"),
         ({"episodes": [*FLAT, {"task": "fold", "episode": 2, "error": "x"}]}, "is blank"),
         (COUNTS | {"pour": {}}, "'pour' was not run"),
         (COUNTS | {"pour": {"error": "out of memory"}}, "'pour' was not run"),

@@ -48,6 +48,8 @@ def test_what_lies_beside_results(tmp_path):
     beside = {
         "config.json": '{"lr": 0.1, "success_threshold": 0.5}',
         "stdout.log": "loading the policy\nstep 1, loss 0.3\n",
+        "episodes/task0_ep0003_success.jsonl": '{"step": 0, "success": false}\n'
+        '{"step": 1, "success": true}\n',
         "actions.csv": "t,x,y\n0,0.1,0.2\n1,0.3,0.4\n",
         "README.md": "# Notes\n\n| Setting | Value |\n|--|--|\n| batch | 32 |\n",
         "summary.csv": "task,successes,trials\nkitchen/0,1,2\n",

@@ -34,6 +34,7 @@ SHEETS = [
     ",x,y / a,1/2,2/2 / b,0/2,1/2",
     "early,1/2 / task,result / a,1/2",
     "task,success,valid / a,1,no",
+    "step,success / 0,false / 1,false / 2,true",
     "task,rate / a,0.5 / Std,0.5",
 ]
 

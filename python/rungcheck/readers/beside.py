@@ -61,6 +61,11 @@ def cannot_hold_results(file: File, beside_producer: bool) -> str | None:
     return "not text" if binary and suffix != ".npy" else None
 
 
+def is_episode_log(file: File) -> bool:
+    """Whether a file is named as RoboLab and the harness name their records of single episodes."""
+    return re.search(r"(^log_\d+(_env\d+)?\.json|(^|_)ep\d+(_\w+)?\.jsonl)$", file.name) is not None
+
+
 def lost_among(parts: Sequence[Part], unread: Sequence[tuple[File, str]]) -> list[Part]:
     """A file named as the results are, with none that can be read, may be a part of them lost."""
     suffixes = {Path(part.source).suffix.lower() for part in parts}

@@ -14,6 +14,9 @@ from rungcheck.model.canonical import each_key_once
 from rungcheck.model.errors import InputError, option
 from rungcheck.readers.rows import refusal
 
+UTF8 = "UTF-8"
+"""The encoding of a file that is read where no option can name another."""
+
 _HEAD = 1 << 20
 _MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
@@ -59,12 +62,11 @@ class File(NamedTuple):
 
     def undecodable(self) -> InputError:
         """The refusal of text in another encoding."""
-        return refusal(
-            self.label,
-            None,
-            f"is not {self.encoding or 'UTF-8'} text; save it as UTF-8, or name its encoding, "
-            f"as in {option('encoding', 'cp1252')} or {option('encoding', 'gbk')}",
-        )
+        cause = f"is not {self.encoding or 'UTF-8'} text; save it as UTF-8"
+        if self.encoding != UTF8:
+            examples = " or ".join(option("encoding", name) for name in ("cp1252", "gbk"))
+            cause += f", or name its encoding, as in {examples}"
+        return refusal(self.label, None, cause)
 
     def data(self, size: int = -1) -> bytes:
         """Its bytes, or the first of them."""
@@ -119,7 +121,7 @@ class File(NamedTuple):
         codec = self._codec(self.data(4))
         with self.open() as file:
             file.read(len(codecs.BOM_UTF8) if codec == "utf-8-sig" else 0)
-            yield file if codec.startswith("utf-8") else io.BytesIO(self.text().encode())
+            yield file if codec.lower().startswith("utf-8") else io.BytesIO(self.text().encode())
 
     def json_values(self) -> list[tuple[int, Any]]:
         """Each top-level value with its line: one for a JSON file, many for JSON Lines."""

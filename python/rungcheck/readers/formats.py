@@ -97,6 +97,8 @@ def _json_parts(file: File, options: Options, ledger: Ledger) -> list[Part]:
             return _filled_by("producers.arena", *arguments, call="parts_by_path")
         case {"env_name": _, "task_name": _, "episode": _, "success": _}:
             return _filled_by("producers.robolab", file, values, options, ledger)
+        case {"env_name": _, "episode": _, "success": _} if file.name.startswith("episode_results"):
+            return _filled_by("producers.robolab", file, values, options, ledger)
     if known := [] if values[1:] else list(_known(first, ())):
         producer, document = _chosen(file, known, options, ledger)
         return _filled_by(f"producers.{producer}", file, document, options)
@@ -105,6 +107,11 @@ def _json_parts(file: File, options: Options, ledger: Ledger) -> list[Part]:
 
 Known = tuple[str, str, Any]
 """Where in a document a producer's layout stands, the producer, and what stands there."""
+
+
+def is_known(document: Any) -> bool:
+    """Whether a JSON document holds a known program's layout."""
+    return any(_known(document, ()))
 
 
 def _known(value: Any, path: tuple[str, ...]) -> Iterator[Known]:

@@ -10,7 +10,7 @@ from rungcheck.model.finding import AXES
 from rungcheck.model.protocol import PlannedTask
 from rungcheck.readers.assembly.policies import Policies
 from rungcheck.readers.figures import whole
-from rungcheck.readers.files import File
+from rungcheck.readers.files import UTF8, File
 from rungcheck.readers.formats import kind_of
 from rungcheck.readers.headers import ROLES, key, weight
 from rungcheck.readers.ledger import Ledger
@@ -34,9 +34,9 @@ _SUBJECTS = {name for axis in AXES for name in _HEADERS[axis]}
 _GOAL = re.compile(r'"text"\s*:\s*\{\s*"goal"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
-def read_listing(path: Path, encoding: str | None = None) -> Listing:
+def read_listing(path: Path) -> Listing:
     """The columns of a table by role, or the entries of a plain list as its one task column."""
-    file = File(str(path), str(path), encoding)
+    file = File(str(path), str(path), UTF8)
     kind, head = kind_of(file)
     # Unitree's file is cut off if its episode is killed, but its goal stands near the top.
     if kind == "json" and file.name == "data.json" and (goal := _GOAL.search(head)):

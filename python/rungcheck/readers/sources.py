@@ -14,6 +14,7 @@ from rungcheck.readers.beside import (
     RESULT_SUFFIXES,
     cannot_hold_results,
     empty_folders,
+    is_episode_log,
     lost_among,
     mark_summaries,
     refuse_archive,
@@ -21,7 +22,7 @@ from rungcheck.readers.beside import (
 )
 from rungcheck.readers.files import File
 from rungcheck.readers.folders import files_under
-from rungcheck.readers.formats import module, parts_in
+from rungcheck.readers.formats import is_known, module, parts_in
 from rungcheck.readers.ledger import Entry, Ledger
 from rungcheck.readers.names import varying
 from rungcheck.readers.options import ASKED, Options
@@ -32,7 +33,7 @@ _BY_PATH = re.compile(
     r"(?P<robotwin>_result(_\w+)?\.txt|episode\d+\.mp4)"
     r"|(?P<simpler>(success|failure)_obj_.+\.mp4)"
     r"|(?P<roboarena>metadata\.yaml)"
-    r"|(?P<arena>episode_results_(rebuild|rank)\d+(_rank\d+)?\.jsonl|arena_\w+\.json)"
+    r"|(?P<arena>episode_results_(rebuild|rank)\d+(_rank\d+)?\.jsonl|arena_(experiment|run)_\w+\.json)"
 )
 
 
@@ -131,15 +132,19 @@ def _by_path(
 
 def _folder(folder: str, files: Sequence[File], options: Options, ledger: Ledger) -> list[Part]:
     rest, parts = _by_path(folder, files, options, ledger)
-    produced = bool(parts)
     unread: list[tuple[File, str]] = []
-    for file in rest:
+    produced = bool(parts)
+    for file in sorted(rest, key=is_episode_log):
         name = os.path.relpath(file.path, folder) if file.path != folder else file.name
         try:
             refuse_archive(file)
             if why := cannot_hold_results(file, produced):
                 raise NotResultsError(why)
-            parts += _file(file, options, ledger)
+            if produced and is_episode_log(file) and not _is_produced(file):
+                ledger.ignored.append(Entry(folder, "file", name, "one episode's log"))
+                continue
+            parts += (own := _file(file, options, ledger))
+            produced = produced or any(part.produced for part in own)
         except NotResultsError as error:
             why = str(error).removeprefix(f"{file.label}: ").partition(";")[0]
             ledger.ignored.append(Entry(folder, "file", name, why))
@@ -151,3 +156,8 @@ def _folder(folder: str, files: Sequence[File], options: Options, ledger: Ledger
         parts = module("producers.harness").without_merged_shards(parts, ledger)
     mark_summaries(folder, parts)
     return parts
+
+
+def _is_produced(file: File) -> bool:
+    """Whether a known program wrote the file as results, whatever it is called."""
+    return file.suffix == ".json" and any(is_known(value) for _, value in file.json_values()[:1])

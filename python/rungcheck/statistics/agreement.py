@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rungcheck.model.errors import InputError, listed, option
 from rungcheck.model.exact import read_rate
-from rungcheck.readers.files import File
+from rungcheck.readers.files import UTF8, File
 from rungcheck.readers.headers import ROLES, key
 from rungcheck.readers.names import UNNAMED
 from rungcheck.readers.tables.load import load_table
@@ -56,7 +56,7 @@ def agreement(*, real: Iterable[object], sim: Iterable[object]) -> Agreement:
 
 def agreement_by_task(path: Path, *, real: str, sim: str) -> dict[str, Agreement]:
     """The agreement on each task of a table that has these two columns of rates."""
-    table = load_table(File(str(path), str(path)), (real, sim))
+    table = load_table(File(str(path), str(path), UTF8), (real, sim))
     places = {key(column): place for place, column in enumerate(table.columns)}
     for keyword, name in ("real", real), ("sim", sim):
         if key(name) not in places:

@@ -59,7 +59,7 @@ class Counting:
     """Turns one policy's rows of a part into tasks, or into the reasons why they are none."""
 
     def __init__(self, part: Part, rows: Sequence[Row], scale: Scale, options: Options) -> None:
-        self.scale, self.assumed = scale, options.trials
+        self.scale, self.assumed, self.tabular = scale, options.trials, part.hand_kept
         figures = set() if part.by_trial else rates_in(rows)
         # 0.9 beside 0.85 has only lost a zero.
         self.places = max((figure.places for figure in figures), default=0)
@@ -103,9 +103,12 @@ class Counting:
 
     def _trials(self, kind: str) -> int:
         if self.assumed is None:
+            column = (
+                f", or name their column with {column_option('trials')}" if self.tabular else ""
+            )
             raise InputError(
                 f"{kind} without a trial count; say how many trials each task had with "
-                f"{option('trials', 'N')}, or name their column with {column_option('trials')}"
+                f"{option('trials', 'N')}{column}"
             )
         return self.assumed
 

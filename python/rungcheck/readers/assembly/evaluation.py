@@ -61,6 +61,10 @@ def evaluation_of(
     }:
         _check_starts(tasks, findings)
         tasks = _scored_throughout(tasks, options, findings)
+    if options.out_of and tasks[0].mean_score is None:
+        findings.notes.append(
+            f"{option('out_of', None)} was not used; name the scores with {column_option('score')}"
+        )
     notes = list(dict.fromkeys(findings.notes))
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES - 1 :] = [f"and {len(notes) - _MOST_NOTES + 1:,} more notes"]

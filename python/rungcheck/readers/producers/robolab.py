@@ -18,9 +18,10 @@ def parts(
     """A task is a `task_name`. Each of its backgrounds or cameras is an `env_name`."""
     records, unit = numbered_records(file, values)
     with laid_out_as("RoboLab", file.label):
-        varied = any(record["env_name"] != record["task_name"] for _, record in records)
+        task = "task_name" if "task_name" in records[0][1] else "env_name"
+        varied = any(record["env_name"] != record[task] for _, record in records)
     # Its `run` numbers the batches of one evaluation.
-    roles = {"task": "task_name", "outcome": "success", "run": ""}
+    roles = {"task": task, "outcome": "success", "run": ""}
     roles["trial"] = "env_name+episode" if varied else "episode"
     roles |= {"failure": "reason"} if any("reason" in record for _, record in records) else {}
     return [with_roles(file.label, records, unit, roles, options, ledger)]

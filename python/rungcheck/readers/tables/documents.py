@@ -71,7 +71,8 @@ def json_parts(
             if ENTRY not in held and results.shape
         )
     ledger.ignored += (Entry(file.label, "row", f"{unit} {n}", "no result") for n in finder.passed)
-    policies = {None, *(row.policy for row in parts[0].rows)}
+    policies = {row.policy for row in parts[0].rows}
+    policies |= {None} if len(policies) == 1 else set()
     for other in candidates:
         if other is not results:
             parts += _summary(file, other, results, policies, options, ledger)

@@ -126,6 +126,9 @@ def _reconsider_outcome(layout: Layout) -> None:
     fractional = any(figure.value % 1 for figure in figures)
     checkpoints = numeric and checkpoint_column(layout, strictly=binary) is not None
     role = None
+    if not numeric and "trial" not in roles and (step := checkpoint_column(layout, strictly=True)):
+        cause = f"{step!r} rises evenly, so the rows may be the steps of one episode; if they are "
+        raise table.refusal(None, f"{cause}trials, say {column_option('outcome', name)}")
     if layout.numbers_trials() and not (checkpoints and fractional):
         return
     if "successes" in roles or ("rate" in roles and not numeric):

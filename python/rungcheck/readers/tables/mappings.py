@@ -34,7 +34,7 @@ _PATTERNS = {
     "suite": r"(un)?seen|id|ood",
     "policy": r"(demo_)?(clean|random(ized)?)|best|last|latest|ema|\d+0",
 }
-_ALTERNATIVE = re.compile(r"(?i)(run|exp|eval|model|policy)[\W_]?(\d+|[a-z])|before|after|\d+00")
+_ALTERNATIVE = re.compile(r"(?i)(run|exp|model|policy)[\W_]?(\d+|[a-z])|before|after|\d+00")
 
 
 class Record(NamedTuple):
