@@ -89,6 +89,8 @@ class Part:
     """How many trials each task should have once every shard is in."""
     shard: tuple[str, int, int] | None = None
     """The run's name, this shard's number and the number of shards."""
+    variant: str | None = None
+    """The setting of its trials, where other parts hold the same tasks in other settings."""
     aliases: frozenset[str] = frozenset()
     """Other names of its tasks, which no other part of the run may share."""
     finer_tasks: str | None = None

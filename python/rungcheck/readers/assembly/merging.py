@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
+from rungcheck.model.column import Column
 from rungcheck.model.errors import InputError, option
 from rungcheck.model.frozen import MAX_NAME_LENGTH
 from rungcheck.model.task import Task
@@ -119,6 +120,13 @@ def _one_run(placed: Sequence[Placed]) -> Task:
     tasks = [task for _, _, task in placed]
     if len(tasks) == 1:
         return tasks[0]
+    if len({own.variant for own, _, _ in placed} - {None}) > 1:
+        tasks = [
+            task._replace(trial_ids=Column.of(f"{own.variant}/{i}" for i in task.trial_ids))
+            if task.trial_ids
+            else task
+            for own, _, task in placed
+        ]
     (part, row, _), (other, again, _) = placed[:2]
     if all(own is part and own.pooled for own, _, _ in placed):
         return added(tasks)

@@ -35,9 +35,10 @@ def parts(file: File, result: dict[str, Any], _: Options) -> list[Part]:
         suite = tidy((config.get("params") or {}).get("suite")) or None
         # SimplerEnv's variants are files of one task, each with its episodes from 0.
         variant = re.fullmatch(r"Simpler\w*?Benchmark_(.+)", str(result.get("benchmark")))
-        rows = list(_rows(result["tasks"], suite, f"{variant[1]}/" if variant else ""))
+        rows = list(_rows(result["tasks"], suite))
         chosen = config.get("tasks") or config.get("max_tasks")
         part = _Result(file.label, _HOW, rows, produced=True, suite="chosen" if chosen else "run")
+        part.variant = variant[1] if variant else None
         part.planned_trials = int(config.get("episodes_per_task") or 0)
         benchmark = f"{result.get('benchmark')} {suite}"
         part.benchmark = os.path.dirname(file.path), benchmark  # noqa: PTH120
@@ -89,7 +90,7 @@ def _outcomes(part: Part) -> Counter[tuple[str, str]]:
     )
 
 
-def _rows(entries: list[dict[str, Any]], suite: str | None, variant: str) -> Iterator[Row]:
+def _rows(entries: list[dict[str, Any]], suite: str | None) -> Iterator[Row]:
     # The harness merges tasks that share their text; an episode's task_id tells them apart.
     texts: defaultdict[str, defaultdict[object, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for entry in entries:
@@ -101,10 +102,10 @@ def _rows(entries: list[dict[str, Any]], suite: str | None, variant: str) -> Ite
             name = numbered(suite or "", number, text) if len(by_number) > 1 else text
             worded = (e.get("instruction") or e.get("task_description") for e in episodes)
             wordings = tuple(dict.fromkeys(own for own in worded if isinstance(own, str)))
-            yield Row(name, _task(name, episodes, variant), family=suite, texts=wordings)
+            yield Row(name, _task(name, episodes), family=suite, texts=wordings)
 
 
-def _task(name: str, episodes: list[dict[str, Any]], variant: str) -> Task:
+def _task(name: str, episodes: list[dict[str, Any]]) -> Task:
     ids = [re.sub(r"(?s)^.*_ep(?=\d+$)", "", str(episode["episode_id"])) for episode in episodes]
     # RoboTwin's episodes all have the id 0, and differ in their seed.
     if len(set(ids)) < len(ids) and all("seed" in episode for episode in episodes):
@@ -119,7 +120,7 @@ def _task(name: str, episodes: list[dict[str, Any]], variant: str) -> Task:
     return logged_task(
         name,
         outcomes,
-        (variant + trial for trial in ids),
+        ids,
         crashed=sum(map(bool, reasons)),
         details={"duration": durations, "failure": reasons},
     )
