@@ -52,7 +52,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 def run() -> None:
     """The `rungcheck` program."""
     # Imports and large inputs make many objects that live to the end.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_500_000)
+    # Looking for plugins reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for name in "stdin", "stdout", "stderr":
         if getattr(sys, name) is None:  # it was closed when the program began
             setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8"))  # noqa: SIM115

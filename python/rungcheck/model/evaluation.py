@@ -15,6 +15,7 @@ from rungcheck.model.frozen import Frozen, Name
 from rungcheck.model.task import MAX_TRIALS, Detail, Task, rate_of
 
 MAX_TASKS = 1_000_000
+_details = operator.attrgetter("details")
 
 Caveat = Literal[
     "incomplete",
@@ -79,7 +80,10 @@ class Evaluation(Frozen):
     def runs(self) -> tuple[Run, ...]:
         """Each repeat of the evaluation, if the input names any."""
         rates: defaultdict[str, list[Fraction]] = defaultdict(list)
-        for task in self.tasks:
+        named = any(map(_details, self.tasks)) or any(
+            map(operator.attrgetter("run_counts"), self.tasks)
+        )
+        for task in self.tasks if named else ():
             counts = task.run_counts
             if task.details and (column := task.detail("run")):
                 won = Counter(compress(column, map(int, task.outcomes or "")))
@@ -90,7 +94,7 @@ class Evaluation(Frozen):
 
     def tasks_with(self, kind: Detail) -> list[Task]:
         """The tasks that have this per-trial column."""
-        return [task for task in self.tasks if task.details and task.detail(kind) is not None]
+        return [task for task in filter(_details, self.tasks) if task.detail(kind) is not None]
 
     @classmethod
     def from_outcomes(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from operator import attrgetter
 from typing import Literal
 
 from rungcheck.model.bars import Bar, Thresholds, rung
@@ -80,11 +81,11 @@ class Judgement:
 
     @property
     def crashed(self) -> int:
-        return sum(task.crashed for task in self.claim.evaluation.tasks)
+        return sum(map(attrgetter("crashed"), self.claim.evaluation.tasks))
 
     @property
     def assisted(self) -> int:
-        return sum(task.assisted for task in self.claim.evaluation.tasks)
+        return sum(map(attrgetter("assisted"), self.claim.evaluation.tasks))
 
     @property
     def margins(self) -> dict[Bar, Fraction | int | None]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import attrgetter
 
 from rungcheck.model.errors import InputError, listed, option
 from rungcheck.model.evaluation import Evaluation
@@ -24,7 +25,7 @@ class Family:
 
 def families_of(evaluation: Evaluation) -> tuple[Family, ...]:
     """Each family in order of name, or nothing if no task has one."""
-    if not any(task.family for task in evaluation.tasks):
+    if not any(map(attrgetter("family"), evaluation.tasks)):
         return ()
     members: defaultdict[str | None, list[Task]] = defaultdict(list)
     for task in evaluation.tasks:
