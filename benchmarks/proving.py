@@ -72,7 +72,7 @@ def comparisons(library, folder):
     importing = lean("", 5)
     with rungcheck.Session("core") as session:
         session.certify(evaluation([1]))
-        for tasks, trials, target in (50, 20, 100), (130, 500, 1000):
+        for tasks, trials, target in (50, 20, 1000), (130, 500, 1000):
             # Every call gets new outcomes.
             fresh = iter([evaluation([trials] * tasks, seed=seed) for seed in range(31)])
             ours = call(lambda fresh=fresh: session.certify(next(fresh)), 31)

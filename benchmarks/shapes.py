@@ -15,6 +15,7 @@ SHAPES = {
     "1 × 10,000,000": lambda: evaluation([10_000_000]),
     "100,000 × 1": lambda: evaluation([1] * 100_000),
     "1,400 different trial counts": lambda: evaluation(range(1, 1401)),
+    "4,400 × 2,200": lambda: evaluation([2200] * 4400),
     "4,400 different trial counts": lambda: evaluation(range(1, 4401)),
 }
 CORE = "--level", "core"
