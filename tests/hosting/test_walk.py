@@ -163,3 +163,12 @@ def test_an_expired_key_is_named_as_the_reason(cli, signed):
     )
     run = cli(*VERIFY)
     assert (run.code, "expired" in run.err) == (1, True)
+
+
+def test_a_leaderboard_marks_every_checked_signature(cli, signed):
+    """That holds for a verdict that is unattested or not solved too."""
+    run_trials({TASKS[0]: (1, 20)})
+    cli("certify", "run.csv", "--host", "Example Lab", "-o", "d.json")
+    cli("sign", "d.json", "--key", "host")
+    out = cli("report", "c.json", "d.json", "--signers", "signers", "--format", "md").out
+    assert out.count("rung 8; signed |") == 2

@@ -181,6 +181,9 @@ def test_level_none_needs_no_lean_and_says_so(cli, study, core, monkeypatch):
         assert "recomputed, not proved" in out, command
         assert not any(words in out for words in ("Verified", "checked by Lean", "kernel checked"))
     assert cli("report", "s.json", "-o", "paper/", "--level", "none").code == 0
+    assert all(
+        "verify study.cert.json" in page.read_text() for page in Path("paper").rglob("*.html")
+    )
     for path in Path("paper").rglob("*"):
         if path.suffix in (".tex", ".md", ".bib", ".html", ".svg"):
             assert "recomputed, not proved" in path.read_text(), path

@@ -53,9 +53,10 @@ def folder_files(lean: Lean, board: Board, signers: Path | None) -> dict[str, by
     table = paper_table(board)
     files = {name: write_part(board, name).encode() for name in _PARTS}
     files |= {f"figure.{kind}": means_figure(board, table, kind) for kind in ("pdf", "svg")}
+    within = board if board.path and not lean.proves else None
     pages = {citation.policy: f"policies/{_slug(citation)}.html" for citation in citations}
     for citation in citations:
-        if board.path and citation.certificate.lean:
+        if board.path and lean.proves:
             stored[f"policies/{citation.path.name}"] = stored_bytes(citation.certificate.document())
         links = [("All results", "../index.html")]
         links += [
@@ -63,7 +64,7 @@ def folder_files(lean: Lean, board: Board, signers: Path | None) -> dict[str, by
             for name in stored
             if Path(name).name.startswith(citation.path.name)
         ]
-        files[pages[citation.policy]] = certificate_page(citation, links).encode()
+        files[pages[citation.policy]] = certificate_page(citation, links, within).encode()
     offered = [name for name in (*stored, *files) if not name.startswith("policies/")]
     page = board_page(board, table, pages, [(name, name) for name in offered])
     return stored | files | {"index.html": page.encode()}

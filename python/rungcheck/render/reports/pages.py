@@ -27,15 +27,15 @@ Links = Sequence[tuple[str, str]]
 """What each link says, and where it leads."""
 
 
-def certificate_page(citation: Citation, links: Links = ()) -> str:
-    """Everything about one certificate."""
+def certificate_page(citation: Citation, links: Links = (), within: Board | None = None) -> str:
+    """Everything about one certificate. One with no file of its own is checked `within` a study."""
     certificate, barred = citation.certificate, not citation.leads_with_result
     score, theorem = certificate.score, None
     if certificate.level != "none":
         theorem = verdict_statement(statement_of(score.claim), figures_of(score), certificate.level)
     return render(
         "certificate.html",
-        board=Board([citation], None),
+        board=within or Board([citation], None),
         citation=citation,
         links=links,
         bars=bars_section(score) if barred else None,
